@@ -1,0 +1,82 @@
+package dev.ebla.model.codec;
+
+import dev.ebla.model.schema.ColumnType;
+import dev.ebla.model.schema.Family;
+import dev.ebla.model.schema.Field;
+import dev.ebla.model.schema.GcRule;
+import dev.ebla.model.schema.LocalityGroup;
+import dev.ebla.model.schema.StorageOptions;
+import dev.ebla.model.schema.TableDescriptor;
+import dev.ebla.model.schema.TableSchema;
+import dev.ebla.model.schema.TypedSchema;
+import java.util.List;
+
+/** A table's description in ZooKeeper, in manifests and on the wire. See docs/formats.md. */
+public final class SchemaCodec {
+  private static final int VERSION = 1;
+
+  private SchemaCodec() {}
+
+  public static byte[] encode(TableDescriptor table) {
+    TableSchema schema = table.schema();
+    ByteWriter out = new ByteWriter().writeByte(VERSION);
+    out.writeVarint(table.id()).writeString(table.name());
+    out.writeVarint(schema.families().size());
+    for (Family family : schema.families()) {
+      out.writeVarint(family.id()).writeString(family.name());
+      out.writeString(family.rule().toString()).writeVarint(family.groupId());
+    }
+    out.writeVarint(schema.groups().size());
+    for (LocalityGroup group : schema.groups()) {
+      StorageOptions options = group.options();
+      out.writeVarint(group.id()).writeString(group.name());
+      out.writeVarint(options.blockBytes()).writeVarint(options.runBytes());
+      out.writeString(options.codec().name()).writeBoolean(options.bloomFilter());
+    }
+    TypedSchema typed = schema.typed();
+    List<Field> fields = typed == null ? List.of() : typed.fields();
+    out.writeVarint(fields.size());
+    for (Field field : fields) {
+      out.writeString(field.name()).writeString(field.type().name());
+      if (field instanceof Field.KeyPart part) {
+        out.writeBoolean(true).writeVarint(part.position());
+      } else if (field instanceof Field.Column column) {
+        out.writeBoolean(false).writeString(column.family()).writeBytes(column.qualifier());
+      }
+    }
+    return out.writeVarint(schema.lastId()).toArray();
+  }
+
+  public static TableDescriptor decode(byte[] bytes) {
+    ByteReader in = new ByteReader(bytes);
+    in.expectVersion("a table schema", VERSION);
+    long id = in.readVarint();
+    String name = in.readString();
+    List<Family> families =
+        in.readList(
+            () ->
+                new Family(
+                    in.readInt(), in.readString(), GcRule.parse(in.readString()), in.readInt()));
+    List<LocalityGroup> groups =
+        in.readList(() -> new LocalityGroup(in.readInt(), in.readString(), readOptions(in)));
+    List<Field> fields = in.readList(() -> readField(in));
+    TypedSchema typed = fields.isEmpty() ? null : new TypedSchema(fields);
+    return new TableDescriptor(id, name, new TableSchema(families, groups, typed, in.readInt()));
+  }
+
+  private static StorageOptions readOptions(ByteReader in) {
+    return new StorageOptions(
+        in.readInt(),
+        in.readInt(),
+        StorageOptions.Codec.valueOf(in.readString()),
+        in.readBoolean());
+  }
+
+  private static Field readField(ByteReader in) {
+    String name = in.readString();
+    ColumnType type = ColumnType.valueOf(in.readString());
+    return in.readBoolean()
+        ? new Field.KeyPart(name, type, in.readInt())
+        : new Field.Column(name, type, in.readString(), in.readBytes());
+  }
+}
