@@ -1,0 +1,173 @@
+package dev.ebla.client.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.ebla.client.EblaException;
+import dev.ebla.client.EblaException.Code;
+import dev.ebla.client.TabletLocation;
+import dev.ebla.model.Bytes;
+import dev.ebla.model.Row;
+import dev.ebla.model.Selection;
+import dev.ebla.model.codec.ByteReader;
+import dev.ebla.model.schema.TableDescriptor;
+import dev.ebla.protocol.Call;
+import dev.ebla.protocol.Location;
+import dev.ebla.protocol.RowUnpacker;
+import dev.ebla.protocol.ServerInfo;
+import dev.ebla.protocol.wire.DirectoryGrpc.DirectoryBlockingStub;
+import dev.ebla.protocol.wire.MasterGrpc;
+import dev.ebla.protocol.wire.MasterGrpc.MasterBlockingStub;
+import io.grpc.Channel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** What the calls of one client share: channels, the location cache, and threads for retries. */
+public final class Connection implements AutoCloseable {
+  private static final int LOOKUP_THREADS = 4;
+  private static final int EXPIRY_MILLIS = 100;
+
+  private final Duration timeout;
+  private final Links links;
+  private final Directory directory;
+  private final Locator locator;
+  private final ScheduledExecutorService lookups;
+  private final ExecutorService callbacks;
+  private final Set<RowCall> waitingToRetry = ConcurrentHashMap.newKeySet();
+
+  /** Contacts no server until the first call. */
+  @SuppressWarnings("FutureReturnValueIgnored") // the periodic task ends with its executor
+  public Connection(String address, Duration timeout) {
+    List<String> seeds = Directory.parse(address);
+    if (timeout.isNegative() || timeout.isZero()) {
+      throw new IllegalArgumentException("a timeout must be positive, but is " + timeout);
+    }
+    this.timeout = timeout;
+    links = new Links();
+    directory = new Directory(address, seeds, links);
+    callbacks = new ForkJoinPool();
+    lookups =
+        Executors.newScheduledThreadPool(
+            LOOKUP_THREADS,
+            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("ebla-lookup-%d").build());
+    lookups.scheduleWithFixedDelay(
+        links::expireCalls, EXPIRY_MILLIS, EXPIRY_MILLIS, TimeUnit.MILLISECONDS);
+    locator = new Locator(this);
+  }
+
+  public Directory directory() {
+    return directory;
+  }
+
+  public Channel channel(String address) {
+    return links.to(address).channel();
+  }
+
+  /** The reply's body. The future completes on an event loop. */
+  public CompletableFuture<Bytes> call(TableDescriptor table, Call call) {
+    return new RowCall(this, table, call).start();
+  }
+
+  public CompletableFuture<Optional<Row>> get(
+      TableDescriptor table, Bytes row, Selection selection) {
+    return call(table, new Call.Get(row, selection))
+        .thenApply(
+            body ->
+                new RowUnpacker()
+                    .add(new ByteReader(body.sharedArray())).finish().stream().findFirst());
+  }
+
+  /** The same result, on a thread where a user's callback may block. */
+  public <T> CompletableFuture<T> offEventLoop(CompletableFuture<T> result) {
+    return result.whenCompleteAsync(
+        (value, failure) -> {},
+        task -> {
+          try {
+            callbacks.execute(task);
+          } catch (RejectedExecutionException closed) {
+            task.run();
+          }
+        });
+  }
+
+  public <T> T askAny(Function<DirectoryBlockingStub, T> question) {
+    return newRetry().run(() -> directory.ask(question));
+  }
+
+  /**
+   * The timeout limits the search for a master, not its work: a flush or a commit takes as long as
+   * the data needs, and the channel's pings notice a master that has died.
+   */
+  public <T> T askMaster(Function<MasterBlockingStub, T> question) {
+    return newRetry()
+        .run(
+            () -> {
+              String master = directory.locate().getMaster();
+              if (master.isEmpty()) {
+                throw Failures.unavailable("the cluster has no master; start one");
+              }
+              return question.apply(MasterGrpc.newBlockingStub(channel(master)));
+            });
+  }
+
+  public List<TabletLocation> tabletsOf(TableDescriptor table) {
+    List<TabletLocation> tablets = new ArrayList<>();
+    for (Location tablet : newRetry().run(() -> locator.all(table))) {
+      ServerInfo owner = requireNonNull(tablet.owner());
+      String dataNode = owner.dataNode().isEmpty() ? null : owner.dataNode();
+      tablets.add(new TabletLocation(tablet.range(), owner.address(), owner.host(), dataNode));
+    }
+    return tablets;
+  }
+
+  @Override
+  public void close() {
+    lookups.shutdownNow();
+    links.close();
+    EblaException closed = new EblaException(Code.CANCELLED, "the client is closed");
+    waitingToRetry.forEach(call -> call.abandon(closed));
+    callbacks.shutdown();
+  }
+
+  Retry newRetry() {
+    return new Retry(timeout);
+  }
+
+  Links links() {
+    return links;
+  }
+
+  Locator locator() {
+    return locator;
+  }
+
+  /** Runs {@code attempt} where it may block, or fails {@code call} if the client closes first. */
+  @SuppressWarnings("FutureReturnValueIgnored") // the attempt reports through call
+  void later(long nanos, RowCall call, Runnable attempt) {
+    waitingToRetry.add(call);
+    try {
+      lookups.schedule(
+          () -> {
+            waitingToRetry.remove(call);
+            attempt.run();
+          },
+          nanos,
+          TimeUnit.NANOSECONDS);
+    } catch (RejectedExecutionException closed) {
+      waitingToRetry.remove(call);
+      call.abandon(Failures.of(closed));
+    }
+  }
+}

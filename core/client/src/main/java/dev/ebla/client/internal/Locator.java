@@ -1,0 +1,169 @@
+package dev.ebla.client.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import dev.ebla.client.EblaException;
+import dev.ebla.client.EblaException.Code;
+import dev.ebla.model.Bytes;
+import dev.ebla.model.RowRange;
+import dev.ebla.model.RowSet;
+import dev.ebla.model.Selection;
+import dev.ebla.model.codec.ByteReader;
+import dev.ebla.model.schema.TableDescriptor;
+import dev.ebla.protocol.Location;
+import dev.ebla.protocol.MetadataRows;
+import dev.ebla.protocol.Packing;
+import dev.ebla.protocol.wire.ScanRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the server of a row through the root tablet and METADATA, and remembers it until a call
+ * shows it to be wrong. A lookup is one attempt: its caller retries.
+ */
+final class Locator {
+  private static final int PREFETCH_TABLETS = 128;
+  private static final long LOOKUP_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  /** Thousands of calls may wait for one tablet. For this long they share a lookup's failure. */
+  private static final long SHARE_FAILURE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+  private static final Selection LOCATIONS = Selection.NEWEST.family(MetadataRows.LOCATION);
+
+  private final Connection connection;
+  private final Map<Long, TableCache> tables = new ConcurrentHashMap<>();
+
+  /** Lookups of one table take turns on its monitor. */
+  private static final class TableCache {
+    final ConcurrentNavigableMap<Bytes, Location> byStart = new ConcurrentSkipListMap<>();
+    @Nullable Failure failure;
+  }
+
+  private record Failure(RowRange rows, EblaException cause, long nanos) {}
+
+  Locator(Connection connection) {
+    this.connection = connection;
+  }
+
+  static String addressOf(Location tablet) {
+    return requireNonNull(tablet.owner()).address();
+  }
+
+  @Nullable Location cached(TableDescriptor table, Bytes row) {
+    Map.Entry<Bytes, Location> entry = cacheOf(table).byStart.floorEntry(row);
+    return entry != null && entry.getValue().range().contains(row) ? entry.getValue() : null;
+  }
+
+  /** The tablet that holds {@code row}. It has an owner. */
+  Location locate(TableDescriptor table, Bytes row) {
+    Location known = cached(table, row);
+    if (known != null) {
+      return known;
+    }
+    TableCache cache = cacheOf(table);
+    synchronized (cache) {
+      known = cached(table, row);
+      if (known != null) {
+        return known;
+      }
+      Failure failure = cache.failure;
+      if (failure != null
+          && failure.rows().contains(row)
+          && System.nanoTime() - failure.nanos() < SHARE_FAILURE_NANOS) {
+        throw failure.cause();
+      }
+      RowRange affected = RowRange.ALL;
+      try {
+        List<Location> tablets = read(table, row);
+        tablets.forEach(tablet -> remember(cache, tablet));
+        affected = tablets.get(0).range();
+        return served(table, row, tablets.get(0));
+      } catch (EblaException e) {
+        cache.failure = new Failure(affected, e, System.nanoTime());
+        throw e;
+      }
+    }
+  }
+
+  void forget(TableDescriptor table, Location tablet) {
+    cacheOf(table).byStart.remove(tablet.range().start(), tablet);
+  }
+
+  /** Every tablet of a table, as METADATA has them now. Each has an owner. */
+  List<Location> all(TableDescriptor table) {
+    List<Location> tablets = new ArrayList<>();
+    Bytes next = Bytes.EMPTY;
+    while (next != null) {
+      for (Location tablet : read(table, next)) {
+        if (next != null) {
+          tablets.add(served(table, next, tablet));
+          next = tablet.range().end();
+        }
+      }
+    }
+    return tablets;
+  }
+
+  private TableCache cacheOf(TableDescriptor table) {
+    return tables.computeIfAbsent(table.id(), id -> new TableCache());
+  }
+
+  private static void remember(TableCache cache, Location tablet) {
+    RowRange range = tablet.range();
+    cache.byStart.tailMap(range.start()).keySet().stream()
+        .takeWhile(range::contains)
+        .forEach(cache.byStart::remove);
+    if (tablet.owner() != null && tablet.damage().isEmpty()) {
+      cache.byStart.put(range.start(), tablet);
+    }
+  }
+
+  /** The first tablet that ends after {@code row}, and some that follow. */
+  private List<Location> read(TableDescriptor table, Bytes row) {
+    if (table.id() == MetadataRows.ROOT.id()) {
+      ByteString root = connection.directory().locate().getRoot();
+      if (root.isEmpty()) {
+        throw Failures.unavailable("no master has set the cluster up; start one");
+      }
+      return List.of(Location.readFrom(Packing.reader(root)));
+    }
+    TableDescriptor parent = MetadataRows.parentOf(table.id());
+    RowSet rows = RowSet.of(MetadataRows.tabletsFrom(table.id(), row));
+    ScanRequest.Builder request = Scan.request(parent, LOCATIONS).setMaxRows(PREFETCH_TABLETS);
+    while (!rows.isEmpty()) {
+      Page page = Failures.await(Page.fetch(connection, parent, rows, request, LOOKUP_NANOS));
+      if (!page.rows().isEmpty()) {
+        return page.rows().stream()
+            .map(found -> new ByteReader(found.cells().get(0).value().sharedArray()))
+            .map(Location::readFrom)
+            .toList();
+      }
+      rows = page.remainderOf(rows);
+    }
+    throw MetadataRows.isSystem(table.id())
+        ? Failures.unavailable("the master has not yet created METADATA")
+        : new EblaException(Code.NOT_FOUND, "table '" + table.name() + "' has been dropped");
+  }
+
+  private static Location served(TableDescriptor table, Bytes row, Location tablet) {
+    String name = "tablet " + tablet.range() + " of table '" + table.name() + "'";
+    if (!tablet.range().contains(row)) {
+      throw Failures.unavailable(name + " is being split");
+    }
+    if (!tablet.damage().isEmpty()) {
+      throw new EblaException(Code.STORAGE, name + " cannot be recovered: " + tablet.damage());
+    }
+    if (tablet.owner() == null) {
+      throw Failures.unavailable(
+          name + " has no server; check that a master and a tablet server are running");
+    }
+    return tablet;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.ebla.client.internal;
+
+import dev.ebla.client.EblaException;
+import dev.ebla.client.EblaException.Code;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** The patience of one operation: which failures it outlasts, how long it waits, and until when. */
+public final class Retry {
+  private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+  private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
+
+  /** A cluster that is wholly silent is more likely gone than recovering. */
+  private static final long UNREACHABLE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private final Duration timeout;
+  private final long start = System.nanoTime();
+  private long lastReached = start;
+  private long pause = FIRST_PAUSE_NANOS;
+
+  public Retry(Duration timeout) {
+    this.timeout = timeout;
+  }
+
+  /** Repeats {@code attempt} on this thread until it succeeds or fails for good. */
+  public <T> T run(Supplier<T> attempt) {
+    while (true) {
+      try {
+        return attempt.get();
+      } catch (EblaException | StatusRuntimeException e) {
+        sleep(pauseAfter(Failures.of(e)));
+      }
+    }
+  }
+
+  long remainingNanos() {
+    return timeout.toNanos() - (System.nanoTime() - start);
+  }
+
+  /** The nanoseconds to wait before the next attempt. Throws if there is to be none. */
+  long pauseAfter(EblaException failure) {
+    long now = System.nanoTime();
+    switch (failure.code()) {
+      case UNAVAILABLE, BUSY -> lastReached = now;
+      case UNREACHABLE -> {
+        if (now - lastReached > UNREACHABLE_NANOS) {
+          throw failure;
+        }
+      }
+      default -> throw failure;
+    }
+    if (remainingNanos() <= 0) {
+      String message = "gave up after " + timeout.toMillis() / 1e3 + " s: " + failure.getMessage();
+      throw new EblaException(Code.TIMED_OUT, message, failure);
+    }
+    pause = Math.min(pause + pause / 2, LONGEST_PAUSE_NANOS);
+    return Math.min(ThreadLocalRandom.current().nextLong(pause / 2, pause), remainingNanos());
+  }
+
+  private static void sleep(long nanos) {
+    try {
+      TimeUnit.NANOSECONDS.sleep(nanos);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Failures.of(e);
+    }
+  }
+}

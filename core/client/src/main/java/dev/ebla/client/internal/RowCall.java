@@ -1,0 +1,89 @@
+package dev.ebla.client.internal;
+
+import dev.ebla.client.EblaException;
+import dev.ebla.client.EblaException.Code;
+import dev.ebla.model.Bytes;
+import dev.ebla.model.codec.ByteWriter;
+import dev.ebla.model.schema.TableDescriptor;
+import dev.ebla.protocol.Call;
+import dev.ebla.protocol.Location;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One single-row call, followed from server to server until it is answered or out of time. */
+final class RowCall {
+  private final Connection connection;
+  private final TableDescriptor table;
+  private final Bytes row;
+  private final Bytes packed;
+  private final Retry retry;
+  private final CompletableFuture<Bytes> reply = new CompletableFuture<>();
+  private @Nullable Location sentTo;
+
+  RowCall(Connection connection, TableDescriptor table, Call call) {
+    this.connection = connection;
+    this.table = table;
+    this.row = call.row();
+    this.retry = connection.newRetry();
+    ByteWriter out = new ByteWriter();
+    call.writeTo(out);
+    this.packed = out.toBytes();
+  }
+
+  /** Never blocks: a tablet that is not in the cache is looked up on another thread. */
+  CompletableFuture<Bytes> start() {
+    Location cached = connection.locator().cached(table, row);
+    if (cached != null) {
+      sendTo(() -> cached);
+    } else {
+      sendAfter(0);
+    }
+    return reply;
+  }
+
+  long tableId() {
+    return table.id();
+  }
+
+  Bytes packed() {
+    return packed;
+  }
+
+  boolean isOverdue() {
+    return retry.remainingNanos() <= 0;
+  }
+
+  void succeed(Bytes body) {
+    reply.complete(body);
+  }
+
+  void fail(EblaException failure) {
+    if (sentTo != null && failure.code() == Code.UNAVAILABLE) {
+      connection.locator().forget(table, sentTo);
+    }
+    sentTo = null;
+    try {
+      sendAfter(retry.pauseAfter(failure));
+    } catch (EblaException last) {
+      abandon(last);
+    }
+  }
+
+  void abandon(EblaException failure) {
+    reply.completeExceptionally(failure);
+  }
+
+  private void sendAfter(long nanos) {
+    connection.later(nanos, this, () -> sendTo(() -> connection.locator().locate(table, row)));
+  }
+
+  private void sendTo(Supplier<Location> tablet) {
+    try {
+      sentTo = tablet.get();
+      connection.links().stream(Locator.addressOf(sentTo)).send(this);
+    } catch (RuntimeException e) {
+      fail(Failures.of(e));
+    }
+  }
+}

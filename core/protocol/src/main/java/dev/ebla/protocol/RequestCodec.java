@@ -1,0 +1,90 @@
+package dev.ebla.protocol;
+
+import dev.ebla.model.Bytes;
+import dev.ebla.model.Mutation;
+import dev.ebla.model.RowMutation;
+import dev.ebla.model.RowSet;
+import dev.ebla.model.Selection;
+import dev.ebla.model.codec.ByteReader;
+import dev.ebla.model.codec.ByteWriter;
+import dev.ebla.model.codec.CorruptDataException;
+import org.jspecify.annotations.Nullable;
+
+/** The packed forms of what a client asks for: mutations, selections and sets of rows. */
+public final class RequestCodec {
+  private static final int SET_CELL = 1;
+  private static final int DELETE_CELLS = 2;
+  private static final int DELETE_FAMILY = 3;
+  private static final int DELETE_ROW = 4;
+
+  private RequestCodec() {}
+
+  public static void writeMutation(ByteWriter out, RowMutation row) {
+    out.writeBytes(row.row()).writeVarint(row.mutations().size());
+    for (Mutation mutation : row.mutations()) {
+      if (mutation instanceof Mutation.SetCell set) {
+        out.writeByte(SET_CELL).writeString(set.family()).writeBytes(set.qualifier());
+        out.writeSigned(set.timestamp()).writeBytes(set.value());
+      } else if (mutation instanceof Mutation.DeleteCells delete) {
+        out.writeByte(DELETE_CELLS).writeString(delete.family()).writeBytes(delete.qualifier());
+        out.writeVarint(delete.from()).writeVarint(delete.to());
+      } else if (mutation instanceof Mutation.DeleteFamily delete) {
+        out.writeByte(DELETE_FAMILY).writeString(delete.family());
+      } else {
+        out.writeByte(DELETE_ROW);
+      }
+    }
+    out.writeBoolean(row.upsert());
+  }
+
+  public static RowMutation readMutation(ByteReader in) {
+    return new RowMutation(in.readBytes(), in.readList(() -> readChange(in)), in.readBoolean());
+  }
+
+  public static void writeSelection(ByteWriter out, Selection selection) {
+    out.writeVarint(selection.columns().size());
+    for (Selection.Choice choice : selection.columns()) {
+      writeOptional(out.writeString(choice.family()), choice.qualifier());
+    }
+    out.writeVarint(selection.versions());
+  }
+
+  public static Selection readSelection(ByteReader in) {
+    return new Selection(
+        in.readList(() -> new Selection.Choice(in.readString(), readOptional(in))), in.readInt());
+  }
+
+  public static void writeRows(ByteWriter out, RowSet rows) {
+    out.writeVarint(rows.ranges().size());
+    rows.ranges().forEach(out::writeRange);
+  }
+
+  public static RowSet readRows(ByteReader in) {
+    return new RowSet(in.readList(in::readRange));
+  }
+
+  static void writeOptional(ByteWriter out, @Nullable Bytes bytes) {
+    out.writeBoolean(bytes != null);
+    if (bytes != null) {
+      out.writeBytes(bytes);
+    }
+  }
+
+  static @Nullable Bytes readOptional(ByteReader in) {
+    return in.readBoolean() ? in.readBytes() : null;
+  }
+
+  private static Mutation readChange(ByteReader in) {
+    int kind = in.readByte();
+    return switch (kind) {
+      case SET_CELL ->
+          new Mutation.SetCell(in.readString(), in.readBytes(), in.readSigned(), in.readBytes());
+      case DELETE_CELLS ->
+          new Mutation.DeleteCells(
+              in.readString(), in.readBytes(), in.readVarint(), in.readVarint());
+      case DELETE_FAMILY -> new Mutation.DeleteFamily(in.readString());
+      case DELETE_ROW -> new Mutation.DeleteRow();
+      default -> throw new CorruptDataException("unknown kind of mutation " + kind);
+    };
+  }
+}

@@ -1,0 +1,48 @@
+package dev.ebla.protocol;
+
+import dev.ebla.model.Bytes;
+import dev.ebla.model.Cell;
+import dev.ebla.model.codec.ByteWriter;
+
+/**
+ * Packs rows as a run of items, which {@link RowUnpacker} reads.
+ *
+ * <pre>
+ * 01 key                        starts a row
+ * 02 name                       the family of the cells that follow, in this row and later ones
+ * 03 qualifier timestamp value  a cell
+ * </pre>
+ */
+public final class RowPacker {
+  static final int ROW = 1;
+  static final int FAMILY = 2;
+  static final int CELL = 3;
+
+  private ByteWriter out = new ByteWriter(256);
+  private String family = "";
+
+  public void startRow(Bytes key) {
+    out.writeByte(ROW).writeBytes(key);
+  }
+
+  public void add(Cell cell) {
+    if (!cell.family().equals(family)) {
+      family = cell.family();
+      out.writeByte(FAMILY).writeString(family);
+    }
+    out.writeByte(CELL).writeBytes(cell.qualifier());
+    out.writeVarint(cell.timestamp()).writeBytes(cell.value());
+  }
+
+  /** The bytes packed since the last {@link #take}. */
+  public int size() {
+    return out.size();
+  }
+
+  /** Hands over what is packed so far. Later items continue it, even within a row. */
+  public ByteWriter take() {
+    ByteWriter packed = out;
+    out = new ByteWriter(0);
+    return packed;
+  }
+}
