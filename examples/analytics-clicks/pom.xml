@@ -12,5 +12,7 @@
 
   <dependencies>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-model</artifactId></dependency>
+    <dependency><groupId>com.google.guava</groupId><artifactId>guava</artifactId></dependency>
+    <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
   </dependencies>
 </project>

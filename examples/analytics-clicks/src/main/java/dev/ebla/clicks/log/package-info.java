@@ -1,0 +1,5 @@
+/** Reads web servers' access logs. */
+@NullMarked
+package dev.ebla.clicks.log;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,9 @@
+package dev.ebla.clicks.session;
+
+/**
+ * The row key of a session.
+ *
+ * @param start the time of the first click, in seconds since 1970
+ * @param visitor see {@link Visitor#id}
+ */
+public record SessionKey(String site, long start, long visitor) {}
