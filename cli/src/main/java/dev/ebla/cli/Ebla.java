@@ -1,0 +1,77 @@
+package dev.ebla.cli;
+
+import dev.ebla.cli.command.Console;
+import dev.ebla.cli.command.Failures;
+import dev.ebla.cli.command.Invocation;
+import dev.ebla.cli.rows.CountCommand;
+import dev.ebla.cli.rows.DeleteCommand;
+import dev.ebla.cli.rows.GetCommand;
+import dev.ebla.cli.rows.ScanCommand;
+import dev.ebla.cli.rows.SetCommand;
+import dev.ebla.cli.sql.SqlCommand;
+import dev.ebla.cli.tables.CreateCommand;
+import dev.ebla.cli.tables.DescribeCommand;
+import dev.ebla.cli.tables.DropCommand;
+import dev.ebla.cli.tables.FlushCommand;
+import dev.ebla.cli.tables.SplitCommand;
+import dev.ebla.cli.tables.TablesCommand;
+import dev.ebla.cli.tables.TabletsCommand;
+import java.io.PrintWriter;
+import org.slf4j.bridge.SLF4JBridgeHandler;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The {@code ebla} command. */
+@Command(
+    name = "ebla",
+    description = "A Bigtable on HDFS and ZooKeeper for people whose main work is batch.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer = {"  ebla demo", "  ebla sql 'SELECT * FROM click_summary'"},
+    subcommands = {
+      SqlCommand.class,
+      CreateCommand.class,
+      TablesCommand.class,
+      DescribeCommand.class,
+      DropCommand.class,
+      SetCommand.class,
+      GetCommand.class,
+      ScanCommand.class,
+      DeleteCommand.class,
+      CountCommand.class,
+      FlushCommand.class,
+      SplitCommand.class,
+      TabletsCommand.class,
+    })
+public final class Ebla {
+  private Ebla() {}
+
+  public static void main(String[] arguments) {
+    Console console = Console.ofProcess();
+    // Standard output is for results alone, whatever a library prints or logs.
+    System.setOut(System.err);
+    SLF4JBridgeHandler.removeHandlersForRootLogger();
+    SLF4JBridgeHandler.install();
+    System.exit(run(console, arguments));
+  }
+
+  /** Runs one command, and returns its exit status. */
+  public static int run(Console console, String... arguments) {
+    Invocation invocation = new Invocation(console);
+    Failures failures = new Failures(invocation);
+    CommandLine command = new CommandLine(new Ebla()).addMixin(Invocation.MIXIN, invocation);
+    addExampleHeadings(command);
+    return command
+        .setExpandAtFiles(false) // A row key may start with '@'.
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setOut(new PrintWriter(console.out(), true))
+        .setErr(console.err())
+        .setParameterExceptionHandler(failures)
+        .setExecutionExceptionHandler(failures)
+        .execute(arguments);
+  }
+
+  private static void addExampleHeadings(CommandLine command) {
+    command.getCommandSpec().usageMessage().footerHeading("%nExample:%n").sortOptions(false);
+    command.getSubcommands().values().forEach(Ebla::addExampleHeadings);
+  }
+}

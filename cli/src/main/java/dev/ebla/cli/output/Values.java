@@ -1,0 +1,61 @@
+package dev.ebla.cli.output;
+
+import com.google.gson.stream.JsonWriter;
+import dev.ebla.cli.text.Escapes;
+import dev.ebla.model.Bytes;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The text and the JSON of a value that a {@link RowPrinter} takes. */
+final class Values {
+  private Values() {}
+
+  static String text(Object value) throws IOException {
+    if (value instanceof Bytes bytes) {
+      return Escapes.format(bytes);
+    }
+    if (value instanceof BigDecimal decimal) {
+      return decimal.toPlainString();
+    }
+    if (value instanceof LocalDateTime time) {
+      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+    }
+    if (value instanceof List<?> || value instanceof Map<?, ?>) {
+      StringWriter text = new StringWriter();
+      write(new JsonWriter(text), value);
+      return text.toString();
+    }
+    return value.toString();
+  }
+
+  /** JSON has no NaN or infinity, so those are written as strings. */
+  static void write(JsonWriter json, @Nullable Object value) throws IOException {
+    if (value == null) {
+      json.nullValue();
+    } else if (value instanceof Boolean truth) {
+      json.value(truth);
+    } else if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
+      json.jsonValue(text(number));
+    } else if (value instanceof List<?> list) {
+      json.beginArray();
+      for (Object element : list) {
+        write(json, element);
+      }
+      json.endArray();
+    } else if (value instanceof Map<?, ?> map) {
+      json.beginObject();
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        write(json.name(text(entry.getKey())), entry.getValue());
+      }
+      json.endObject();
+    } else {
+      json.value(text(value));
+    }
+  }
+}
