@@ -34,6 +34,7 @@
   </dependencies>
 
   <build>
+    <finalName>ebla-cli</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
