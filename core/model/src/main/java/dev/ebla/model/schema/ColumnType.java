@@ -38,6 +38,10 @@ public enum ColumnType {
     return width;
   }
 
+  public boolean isFloatingPoint() {
+    return this == FLOAT || this == DOUBLE;
+  }
+
   /** The class of this type's values in Java. */
   public Class<?> javaType() {
     return javaType;

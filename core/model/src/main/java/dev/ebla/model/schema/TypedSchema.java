@@ -100,18 +100,25 @@ public final class TypedSchema {
 
   /** The parts of a row key. Throws {@link IllegalArgumentException} if it is not of this table. */
   public List<Object> decodeKey(Bytes row) {
+    List<Bytes> parts = splitKey(row);
+    return key.stream().map(part -> part.type().decode(parts.get(part.position()))).toList();
+  }
+
+  /** As {@link #decodeKey}, with each part as a cell of its type would hold it. */
+  public List<Bytes> splitKey(Bytes row) {
     ByteReader in = new ByteReader(row.sharedArray());
-    List<Object> parts = new ArrayList<>(key.size());
+    List<Bytes> parts = new ArrayList<>(key.size());
+    ByteWriter out = new ByteWriter();
     try {
       for (KeyPart part : key) {
-        ColumnType type = part.type();
-        if (type.width() > 0) {
-          parts.add(type.fromBits(type.fromKeyBits(KeyCodec.readFixed(in, type.width()))));
+        int width = part.type().width();
+        if (width > 0) {
+          out.writeFixed(part.type().fromKeyBits(KeyCodec.readFixed(in, width)), width);
         } else {
-          ByteWriter bytes = new ByteWriter();
-          KeyCodec.readString(in, bytes);
-          parts.add(type.decode(bytes.toBytes()));
+          KeyCodec.readString(in, out);
         }
+        parts.add(out.toBytes());
+        out.truncate(0);
       }
     } catch (CorruptDataException e) {
       throw new IllegalArgumentException(notAKey(row), e);

@@ -1,0 +1,78 @@
+package dev.ebla.storage.entry;
+
+import dev.ebla.model.Bytes;
+import dev.ebla.model.Selection;
+import dev.ebla.model.schema.Family;
+import dev.ebla.model.schema.TableSchema;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** The columns that a read wants. What concerns the whole row is always wanted. */
+public final class ColumnFilter {
+  private final BitSet wholeFamilies = new BitSet();
+  private final Map<Integer, Set<Bytes>> qualifiers = new HashMap<>();
+  private final BitSet groups = new BitSet();
+
+  private ColumnFilter() {
+    wholeFamilies.set(Entry.ROW_FAMILY);
+  }
+
+  public static ColumnFilter of(TableSchema schema, Selection selection) {
+    ColumnFilter filter = new ColumnFilter();
+    if (selection.columns().isEmpty()) {
+      schema.families().forEach(filter::addWhole);
+    }
+    for (Selection.Choice choice : selection.columns()) {
+      Family family = schema.family(choice.family());
+      Bytes qualifier = choice.qualifier();
+      if (qualifier == null) {
+        filter.addWhole(family);
+      } else {
+        filter.groups.set(family.groupId());
+        filter.qualifiers.computeIfAbsent(family.id(), id -> new HashSet<>()).add(qualifier);
+      }
+    }
+    return filter;
+  }
+
+  public static ColumnFilter ofGroup(TableSchema schema, int groupId) {
+    ColumnFilter filter = rowsOnly(groupId);
+    schema.families().stream().filter(f -> f.groupId() == groupId).forEach(filter::addWhole);
+    return filter;
+  }
+
+  /** Wants only what says whether a row of a typed table exists. */
+  public static ColumnFilter rowsOnly(int groupId) {
+    ColumnFilter filter = new ColumnFilter();
+    filter.groups.set(groupId);
+    return filter;
+  }
+
+  private void addWhole(Family family) {
+    wholeFamilies.set(family.id());
+    groups.set(family.groupId());
+  }
+
+  public boolean wantsGroup(int groupId) {
+    return groups.get(groupId);
+  }
+
+  /** Whether any column of the family is wanted. */
+  public boolean wantsFamily(int family) {
+    return wholeFamilies.get(family) || qualifiers.containsKey(family);
+  }
+
+  public boolean wantsColumn(int family, Bytes qualifier) {
+    return wholeFamilies.get(family)
+        || qualifiers.getOrDefault(family, Set.of()).contains(qualifier);
+  }
+
+  public boolean wants(Entry entry) {
+    return entry.kind() == Entry.Kind.DELETE_FAMILY
+        ? wantsFamily(entry.family())
+        : wantsColumn(entry.family(), entry.qualifier());
+  }
+}

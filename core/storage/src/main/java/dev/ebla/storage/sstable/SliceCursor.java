@@ -1,0 +1,170 @@
+package dev.ebla.storage.sstable;
+
+import dev.ebla.model.Bytes;
+import dev.ebla.model.RowRange;
+import dev.ebla.model.tablet.Slice;
+import dev.ebla.storage.entry.ColumnFilter;
+import dev.ebla.storage.entry.Entry;
+import dev.ebla.storage.entry.LayerCursor;
+import dev.ebla.storage.vector.Words;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a slice, entry by entry or, through {@link #block}, many rows at a time. */
+public final class SliceCursor implements LayerCursor {
+  /** A short read goes through the cache. A long one would only push others' stripes out. */
+  private static final int CACHED_BLOCKS = 2;
+
+  private final SSTableStore store;
+  private final Slice slice;
+  private final ColumnFilter filter;
+  private @Nullable StripeReader reader;
+
+  private @Nullable Bytes end;
+  private int endBlock;
+  private boolean cached;
+  private int blockNumber = -1;
+  private @Nullable Block block;
+  private int position;
+  private @Nullable Bytes row;
+
+  private @Nullable Iterator<Entry> entries;
+  private @Nullable Entry stamped;
+  private @Nullable Entry afterStamped;
+
+  SliceCursor(SSTableStore store, Slice slice, ColumnFilter filter) {
+    this.store = store;
+    this.slice = slice;
+    this.filter = filter;
+  }
+
+  @Override
+  public void seek(RowRange wanted) throws IOException {
+    row = null;
+    RowRange range = slice.range().intersect(wanted);
+    if (range.isEmpty()) {
+      return;
+    }
+    if (reader == null) {
+      reader = store.reader(slice);
+    }
+    Index index = reader.table.index;
+    int first = index.firstBlockFrom(range.start());
+    end = range.end();
+    endBlock = index.firstBlockPast(end);
+    if (first >= endBlock || (range.isSingleRow() && !mayContain(reader, first, range.start()))) {
+      return;
+    }
+    cached = endBlock - first <= CACHED_BLOCKS;
+    reader.stopBefore(endBlock);
+    moveTo(first, open(first).lowerBound(0, range.start()));
+  }
+
+  private static boolean mayContain(StripeReader reader, int block, Bytes key) throws IOException {
+    Index index = reader.table.index;
+    if (index.filters().length() == 0) {
+      return true;
+    }
+    return BloomFilters.mayContain(
+        reader.cache.filters(reader.table),
+        block == 0 ? 0 : index.blocks().get(block - 1).filterEnd(),
+        index.blocks().get(block).filterEnd(),
+        Words.hash(key.sharedArray(), 0, key.size()));
+  }
+
+  @Override
+  public @Nullable Bytes row() {
+    return row;
+  }
+
+  /** The block in which the current row starts. */
+  public Block block() {
+    return Objects.requireNonNull(block);
+  }
+
+  /** The current row's position in {@link #block}. */
+  public int position() {
+    return position;
+  }
+
+  /**
+   * How many rows of {@link #block}, from the current one on, are in range and below {@code limit}.
+   */
+  public int rowsBefore(@Nullable Bytes limit) throws IOException {
+    boolean endIsFirst = limit == null || (end != null && end.compareTo(limit) < 0);
+    return block().lowerBound(position, endIsFirst ? end : limit) - position;
+  }
+
+  /** Passes over rows of a block that shares none with its neighbours. */
+  public void skipRows(int count) throws IOException {
+    moveTo(blockNumber, position + count);
+  }
+
+  @Override
+  public void nextRow() throws IOException {
+    int last = blockNumber;
+    while (rowContinuesAfter(last)) {
+      last++;
+    }
+    moveTo(last, last == blockNumber ? position + 1 : 1);
+  }
+
+  /** Gives a cell the slice's timestamp, and moves it behind any newer versions of its column. */
+  @Override
+  public @Nullable Entry nextEntry() throws IOException {
+    Entry next = afterStamped != null ? afterStamped : nextStored();
+    afterStamped = null;
+    if (stamped == null && next != null && next.isPut() && next.timestamp() == Entry.UNSTAMPED) {
+      stamped = next.withTimestamp(slice.timestamp());
+      next = nextStored();
+    }
+    if (stamped == null || (next != null && next.compareTo(stamped) < 0)) {
+      return next;
+    }
+    Entry due = stamped;
+    stamped = null;
+    afterStamped = next;
+    return due;
+  }
+
+  private @Nullable Entry nextStored() throws IOException {
+    if (entries == null) {
+      entries = block().entries(position, filter).iterator();
+    }
+    while (!entries.hasNext() && rowContinuesAfter(blockNumber)) {
+      position = 0;
+      entries = open(blockNumber + 1).entries(0, filter).iterator();
+    }
+    return entries.hasNext() ? entries.next() : null;
+  }
+
+  private boolean rowContinuesAfter(int number) {
+    Index index = Objects.requireNonNull(reader).table.index;
+    int rowInBlock = number == blockNumber ? position : 0;
+    return rowInBlock == index.blocks().get(number).rows() - 1 && index.continuesRow(number + 1);
+  }
+
+  private void moveTo(int number, int rowInBlock) throws IOException {
+    boolean pastBlock = rowInBlock == open(number).rows();
+    entries = null;
+    stamped = null;
+    afterStamped = null;
+    row = null;
+    if (pastBlock && number + 1 >= endBlock) {
+      return;
+    }
+    position = pastBlock ? 0 : rowInBlock;
+    Bytes key = open(pastBlock ? number + 1 : number).key(position);
+    row = end != null && end.compareTo(key) <= 0 ? null : key;
+  }
+
+  private Block open(int number) {
+    if (block == null || number != blockNumber) {
+      block = new Block(Objects.requireNonNull(reader), number, cached, slice.timestamp());
+      blockNumber = number;
+    }
+    return block;
+  }
+}

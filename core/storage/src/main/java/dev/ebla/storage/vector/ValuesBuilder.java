@@ -1,0 +1,198 @@
+package dev.ebla.storage.vector;
+
+import dev.ebla.model.Bytes;
+import dev.ebla.model.codec.ByteReader;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects {@link Values}. Byte strings go through a dictionary, which outlives {@link #clear},
+ * until it is full or {@link #reviewDictionary} finds that it does not pay; from then on they are
+ * kept as they are.
+ */
+public final class ValuesBuilder {
+  private static final int CODE_BYTES = 2;
+
+  private final int width;
+  private final LongArrayList numbers = new LongArrayList();
+  private final StringsBuilder strings = new StringsBuilder();
+  private final Dictionary dictionary;
+  private boolean coding;
+  private boolean @Nullable [] nulls;
+  private long clearedValues;
+  private long clearedDictionaryBytes;
+  private long nullsEverAdded;
+
+  /**
+   * @param width as in {@link Values}
+   * @param dictionaryBytes the most that the dictionary may take; 0 for none
+   */
+  public ValuesBuilder(int width, int dictionaryBytes) {
+    this.width = width;
+    this.dictionary = new Dictionary(dictionaryBytes);
+    this.coding = width == 0 && dictionaryBytes > 0;
+  }
+
+  public int count() {
+    return width > 0 || coding ? numbers.size() : strings.count();
+  }
+
+  public void addNumber(long value) {
+    numbers.add(value);
+  }
+
+  public void addRepeated(long value, int times) {
+    numbers.size(numbers.size() + times);
+    Arrays.fill(numbers.elements(), numbers.size() - times, numbers.size(), value);
+  }
+
+  public void addString(byte[] array, int offset, int length) {
+    if (coding) {
+      int code = dictionary.intern(array, offset, length);
+      if (code != Dictionary.FULL) {
+        numbers.add(code);
+        return;
+      }
+      stopCoding();
+    }
+    strings.add(array, offset, length);
+  }
+
+  /** Adds a value as a cell holds it. */
+  public void add(Bytes value) {
+    if (width == 0) {
+      addString(value.sharedArray(), 0, value.size());
+    } else {
+      addNumber(ByteReader.fixedAt(value.sharedArray(), 0, width));
+    }
+  }
+
+  public void addNull() {
+    int at = count();
+    if (nulls == null || nulls.length <= at) {
+      nulls = nulls == null ? new boolean[at + 64] : Arrays.copyOf(nulls, at * 2);
+    }
+    nulls[at] = true;
+    nullsEverAdded++;
+    if (width > 0 || coding) {
+      numbers.add(0);
+    } else {
+      strings.endString();
+    }
+  }
+
+  public void add(Values source, int i) {
+    if (source.isNull(i)) {
+      addNull();
+    } else if (width > 0) {
+      addNumber(source.numbers()[i]);
+    } else {
+      Strings from = source.strings();
+      int at = source.stringIndex(i);
+      addString(from.data(), from.offset(at), from.length(at));
+    }
+  }
+
+  /** Adds the picked values from {@code from} up to {@code to}, leaving out the nulls. */
+  public void gather(Values[] sources, Picks picks, int from, int to) {
+    int[] source = picks.sourceOf();
+    int[] row = picks.rowOf();
+    if (width > 0) {
+      for (int i = from; i < to; i++) {
+        Values values = sources[source[i]];
+        if (!values.isNull(row[i])) {
+          numbers.add(values.numbers()[row[i]]);
+        }
+      }
+      return;
+    }
+    int[][] translations = new int[sources.length][];
+    for (int i = from; i < to; i++) {
+      Values values = sources[source[i]];
+      if (values.isNull(row[i])) {
+        continue;
+      }
+      if (coding && values.coded()) {
+        if (translations[source[i]] == null) {
+          translations[source[i]] = dictionary.translation(values.strings());
+        }
+        addTranslated(values, row[i], translations[source[i]]);
+      } else {
+        add(values, row[i]);
+      }
+    }
+  }
+
+  private void addTranslated(Values values, int row, int[] translation) {
+    int theirs = (int) values.numbers()[row];
+    if (translation[theirs] != 0) {
+      numbers.add(translation[theirs] - 1L);
+      return;
+    }
+    add(values, row);
+    if (coding) {
+      translation[theirs] = (int) numbers.getLong(numbers.size() - 1) + 1;
+    }
+  }
+
+  /** Gives the dictionary up if the values so far hardly repeat. */
+  public void reviewDictionary() {
+    long values = clearedValues + count() - nullsEverAdded;
+    if (coding && values > 0 && !dictionary.looksWorthwhile(values)) {
+      stopCoding();
+    }
+  }
+
+  private void stopCoding() {
+    Strings entries = dictionary.view();
+    for (int i = 0; i < numbers.size(); i++) {
+      if (nulls != null && i < nulls.length && nulls[i]) {
+        strings.endString();
+      } else {
+        int code = (int) numbers.getLong(i);
+        strings.add(entries.data(), entries.offset(code), entries.length(code));
+      }
+    }
+    numbers.clear();
+    coding = false;
+  }
+
+  /** Every string that has had a code. */
+  public Strings dictionary() {
+    return dictionary.view();
+  }
+
+  /** About what the values since {@link #clear} will take in a file, before compression. */
+  public long storedBytes() {
+    if (coding) {
+      return (long) CODE_BYTES * numbers.size() + dictionary.bytes() - clearedDictionaryBytes;
+    }
+    return (long) width * numbers.size() + strings.bytes() + strings.count();
+  }
+
+  public long heapBytes() {
+    return (long) Long.BYTES * count() + strings.bytes() + dictionary.heapBytes();
+  }
+
+  /** The values since {@link #clear}, not copied: valid until the next {@code clear}. */
+  public Values view() {
+    Values values;
+    if (width > 0) {
+      values = Values.ofNumbers(width, numbers.elements());
+    } else if (coding) {
+      values = Values.ofCodes(dictionary.view(), numbers.elements());
+    } else {
+      values = Values.ofStrings(strings.view());
+    }
+    return nulls == null ? values : values.withNulls(Arrays.copyOf(nulls, count()));
+  }
+
+  public void clear() {
+    clearedValues += count();
+    clearedDictionaryBytes = dictionary.bytes();
+    numbers.clear();
+    strings.clear();
+    nulls = null;
+  }
+}
