@@ -13,6 +13,13 @@
   <dependencies>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-storage</artifactId></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-client</artifactId></dependency>
+    <dependency><groupId>io.grpc</groupId><artifactId>grpc-util</artifactId><version>${grpc.version}</version></dependency>
+    <dependency><groupId>org.apache.curator</groupId><artifactId>curator-recipes</artifactId></dependency>
+    <dependency><groupId>org.apache.zookeeper</groupId><artifactId>zookeeper</artifactId></dependency>
+    <!-- ZooKeeper's server needs these two, and leaves them to whoever embeds it. -->
+    <dependency><groupId>io.dropwizard.metrics</groupId><artifactId>metrics-core</artifactId><scope>runtime</scope></dependency>
+    <dependency><groupId>org.xerial.snappy</groupId><artifactId>snappy-java</artifactId><scope>runtime</scope></dependency>
+    <dependency><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.apache.logging.log4j</groupId><artifactId>log4j-slf4j2-impl</artifactId><scope>test</scope></dependency>
   </dependencies>
 </project>

@@ -1,0 +1,110 @@
+package dev.ebla.storage.commitlog;
+
+import dev.ebla.model.codec.ByteReader;
+import dev.ebla.model.codec.CorruptDataException;
+import dev.ebla.storage.entry.RowEdit;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replays a fenced log. The last frame may be torn: cut short, or with zeros from some point on,
+ * where the file grew but its data never reached the disk. That frame was never acknowledged, and
+ * is skipped. Anything else that is wrong is a {@link DamagedLogException}.
+ */
+public final class LogReader {
+  private final Path file;
+  private final InputStream in;
+  private long position;
+
+  private LogReader(Path file, InputStream in) {
+    this.file = file;
+    this.in = in;
+  }
+
+  /** Passes on, in order, the records with sequence numbers above {@code floor}. */
+  public static void replay(FileSystem fs, Path folder, long floor, Consumer<LogRecord> records)
+      throws IOException {
+    if (!fs.exists(folder)) {
+      throw new DamagedLogException(folder, "is missing");
+    }
+    List<Path> files = LogFormat.files(fs, folder);
+    for (int i = 0; i < files.size(); i++) {
+      boolean isLast = i == files.size() - 1;
+      long nextFile = isLast ? Long.MAX_VALUE : LogFormat.firstSequence(files.get(i + 1));
+      if (nextFile - 1 <= floor) {
+        continue;
+      }
+      try (InputStream in = new BufferedInputStream(fs.open(files.get(i)), 1 << 16)) {
+        long next = new LogReader(files.get(i), in).read(floor, records);
+        if (!isLast && next != nextFile) {
+          throw new DamagedLogException(
+              files.get(i),
+              "ends at record %d, but the next file starts at %d".formatted(next - 1, nextFile));
+        }
+      }
+    }
+  }
+
+  /** Returns the sequence number that follows the last whole frame. */
+  private long read(long floor, Consumer<LogRecord> records) throws IOException {
+    long sequence = LogFormat.firstSequence(file);
+    try {
+      for (ByteReader frame = nextFrame(sequence); frame != null; frame = nextFrame(sequence)) {
+        while (frame.remaining() > 0) {
+          LogRecord record =
+              new LogRecord(
+                  sequence++, frame.readVarint(), frame.readVarint(), RowEdit.readFrom(frame));
+          if (record.sequence() > floor) {
+            records.accept(record);
+          }
+        }
+      }
+    } catch (CorruptDataException e) {
+      throw new DamagedLogException(file, "cannot be read: " + e.getMessage());
+    }
+    return sequence;
+  }
+
+  /** The payload of the next frame, or null if the file ends or is torn here. */
+  private @Nullable ByteReader nextFrame(long sequence) throws IOException {
+    ByteReader header = readChecked(LogFormat.HEADER_BYTES - LogFormat.CRC_BYTES);
+    if (header == null) {
+      return null;
+    }
+    header.expectVersion("it", LogFormat.VERSION);
+    long found = header.readFixed(Long.BYTES);
+    if (found != sequence) {
+      throw new DamagedLogException(file, "has record " + found + " in place of " + sequence);
+    }
+    return readChecked((int) header.readFixed(Integer.BYTES));
+  }
+
+  private @Nullable ByteReader readChecked(int length) throws IOException {
+    byte[] part = in.readNBytes(length + LogFormat.CRC_BYTES);
+    if (part.length < length + LogFormat.CRC_BYTES) {
+      return null;
+    }
+    if (LogFormat.isIntact(part)) {
+      position += part.length;
+      return new ByteReader(part, 0, length);
+    }
+    if (ByteReader.fixedAt(part, length, LogFormat.CRC_BYTES) == 0 && restIsZeros()) {
+      return null;
+    }
+    throw new DamagedLogException(file, "is damaged: a checksum fails after byte " + position);
+  }
+
+  private boolean restIsZeros() throws IOException {
+    int next = in.read();
+    while (next == 0) {
+      next = in.read();
+    }
+    return next < 0;
+  }
+}

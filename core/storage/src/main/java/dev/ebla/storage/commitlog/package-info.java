@@ -1,0 +1,5 @@
+/** A tablet server's commit log: group commit, fencing and replay. */
+@NullMarked
+package dev.ebla.storage.commitlog;
+
+import org.jspecify.annotations.NullMarked;

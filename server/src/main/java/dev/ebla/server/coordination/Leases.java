@@ -1,0 +1,68 @@
+package dev.ebla.server.coordination;
+
+import dev.ebla.client.EblaException;
+import dev.ebla.client.EblaException.Code;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+
+/** What keeps the files of snapshots and uncommitted loads. Leases outlive clients and masters. */
+public final class Leases {
+  private final Zk zk;
+  private final LongSupplier nowMicros;
+
+  public Leases(Zk zk, LongSupplier nowMicros) {
+    this.zk = zk;
+    this.nowMicros = nowMicros;
+  }
+
+  public void grant(LeaseId id, Duration term) {
+    zk.change().create(node(id), out -> out.writeVarint(after(term))).commit();
+  }
+
+  /** Throws if the lease is gone. A job's thousands of tasks cause a write only now and then. */
+  public void renew(LeaseId id, Duration term) {
+    while (true) {
+      Zk.Value lease = zk.read(node(id)).orElseThrow(() -> gone(id));
+      if (lease.fields().readVarint() > after(term.minus(term.dividedBy(100)))
+          || zk.change()
+              .set(node(id), lease.version(), out -> out.writeVarint(after(term)))
+              .commit()) {
+        return;
+      }
+    }
+  }
+
+  public boolean exists(LeaseId id) {
+    return zk.read(node(id)).isPresent();
+  }
+
+  public void end(LeaseId id) {
+    zk.change().delete(node(id), Zk.ANY_VERSION).commit();
+  }
+
+  public void endIfExpired(LeaseId id) {
+    zk.read(node(id))
+        .filter(lease -> lease.fields().readVarint() <= nowMicros.getAsLong())
+        .ifPresent(lease -> zk.change().delete(node(id), lease.version()).commit());
+  }
+
+  public List<LeaseId> all() {
+    return zk.children(Zk.LEASES).stream().map(LeaseId::parse).toList();
+  }
+
+  private long after(Duration term) {
+    return nowMicros.getAsLong() + TimeUnit.MICROSECONDS.convert(term);
+  }
+
+  private static EblaException gone(LeaseId id) {
+    String what = id.kind() == LeaseId.Kind.LOAD ? "load attempt " : "snapshot ";
+    return new EblaException(
+        Code.NOT_FOUND, what + id + " has ended, or its lease has expired; run the job again");
+  }
+
+  private static String node(LeaseId id) {
+    return Zk.LEASES + "/" + id;
+  }
+}

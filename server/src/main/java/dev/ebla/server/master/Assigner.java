@@ -1,0 +1,147 @@
+package dev.ebla.server.master;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ebla.client.EblaException;
+import dev.ebla.client.internal.Failures;
+import dev.ebla.model.RowRange;
+import dev.ebla.model.schema.TableDescriptor;
+import dev.ebla.protocol.MetadataRows;
+import dev.ebla.protocol.Packing;
+import dev.ebla.protocol.ServerInfo;
+import dev.ebla.protocol.wire.Nothing;
+import dev.ebla.protocol.wire.OpenRequest;
+import dev.ebla.server.coordination.Catalog;
+import dev.ebla.server.metadata.TabletRecord;
+import dev.ebla.server.node.Chore;
+import dev.ebla.server.node.Folders;
+import dev.ebla.server.node.Node;
+import dev.ebla.storage.commitlog.LogFence;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+
+/**
+ * Finds a server for each tablet that has none. Each of the three levels has its own thread, which
+ * may wait for the level above without keeping it from being repaired.
+ *
+ * <p>The master only asks. A server takes a tablet by a conditional write, so asking two is safe.
+ */
+final class Assigner {
+  private static final Duration INTERVAL = Duration.ofSeconds(10);
+
+  private final MasterState master;
+  private final Chore root;
+  private final Chore users;
+
+  /** Servers whose last request failed get tablets only if no other can. */
+  private final Set<String> failing = ConcurrentHashMap.newKeySet();
+
+  Assigner(MasterState master) {
+    this.master = master;
+    Node node = master.node();
+    users = node.repeat("assignment of tablets", INTERVAL, this::assignUserTablets);
+    Chore metadata =
+        node.repeat("assignment of METADATA", INTERVAL, () -> assign(MetadataRows.METADATA, users));
+    root =
+        node.repeat("assignment of the root", INTERVAL, () -> assign(MetadataRows.ROOT, metadata));
+  }
+
+  void start() {
+    master.node().members().onServersChanged(root::wake);
+    root.wake();
+  }
+
+  /** Call when users' tablets have been created. */
+  void wake() {
+    users.wake();
+  }
+
+  private void assign(TableDescriptor system, Chore below)
+      throws IOException, InterruptedException {
+    List<TabletRecord> tablets = master.metadata().tabletsOf(system.id());
+    if (tablets.isEmpty()) {
+      master.metadata().createIfAbsent(List.of(TabletRecord.empty(system.id(), RowRange.ALL)));
+      tablets = master.metadata().tabletsOf(system.id());
+    }
+    assign(List.of(system), tablets);
+    below.wake();
+  }
+
+  /** A table without a name needs only its dead servers' logs recovered, for its last snapshot. */
+  private void assignUserTablets() throws IOException, InterruptedException {
+    Map<Long, Catalog.Listing> tables = new HashMap<>();
+    master.catalog().all().forEach(listing -> tables.put(listing.table().id(), listing));
+    List<TabletRecord> tablets = new ArrayList<>(master.metadata().tabletsOf(tables.keySet()));
+    tablets.removeIf(
+        tablet ->
+            tablet.owner() == null
+                && requireNonNull(tables.get(tablet.tableId())).state() != Catalog.State.LIVE);
+    assign(tables.values().stream().map(Catalog.Listing::table).toList(), tablets);
+  }
+
+  /** Servers are listed after the records are read, so an owner that is not listed is dead. */
+  private void assign(List<TableDescriptor> tables, List<TabletRecord> tablets)
+      throws IOException, InterruptedException {
+    Map<String, ServerInfo> live = master.node().members().liveServers();
+    List<TabletRecord> unserved =
+        tablets.stream().filter(tablet -> !tablet.isServedBy(live.keySet())).toList();
+    if (!unserved.isEmpty()) {
+      if (live.isEmpty()) {
+        throw Failures.unavailable("no tablet server is running");
+      }
+      fenceOwners(unserved);
+      failing.retainAll(live.keySet());
+      List<ServerInfo> willing =
+          live.values().stream().filter(server -> !failing.contains(server.id())).toList();
+      Placement placement = new Placement(willing.isEmpty() ? live.values() : willing, tablets);
+      open(tables, placement.place(unserved));
+    }
+    if (tablets.stream().anyMatch(tablet -> tablet.split() != null && !tablet.isDamaged())) {
+      throw Failures.unavailable("the pieces of a split are still to come");
+    }
+  }
+
+  private synchronized void fenceOwners(List<TabletRecord> tablets)
+      throws IOException, InterruptedException {
+    Folders folders = master.folders();
+    Set<String> fenced = new HashSet<>();
+    for (TabletRecord tablet : tablets) {
+      ServerInfo dead = tablet.owner();
+      if (dead != null && fenced.add(dead.id())) {
+        LogFence.fence(folders.fs(), folders.log(dead.id()), folders.fencedLog(dead.id()));
+      }
+    }
+  }
+
+  private void open(List<TableDescriptor> tables, Map<ServerInfo, List<TabletRecord>> plan) {
+    Map<ServerInfo, Future<Nothing>> replies = new HashMap<>();
+    plan.forEach(
+        (server, tablets) -> {
+          OpenRequest.Builder request = OpenRequest.newBuilder();
+          tables.forEach(table -> request.addTables(Packing.packTable(table)));
+          tablets.forEach(tablet -> request.addTablets(Packing.pack(tablet::writeTo)));
+          replies.put(server, TabletCalls.stub(master, server).open(request.build()));
+        });
+    EblaException failure = null;
+    for (Map.Entry<ServerInfo, Future<Nothing>> reply : replies.entrySet()) {
+      try {
+        Failures.await(reply.getValue());
+        failing.remove(reply.getKey().id());
+      } catch (EblaException e) {
+        failing.add(reply.getKey().id());
+        failure = e;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.ebla.server.master;
+
+import dev.ebla.server.node.Node;
+import java.io.IOException;
+import java.time.Duration;
+
+/** A master's parts, put together on a node. */
+public final class Mastery {
+  private static final Duration FINISH_INTERVAL = Duration.ofSeconds(30);
+
+  private final Janitor janitor;
+
+  /** Waits for the master lock, and then does a master's work until the node stops. */
+  public Mastery(Node node, MasterLimits limits) {
+    MasterState master = MasterState.elect(node, limits);
+    Assigner assigner = new Assigner(master);
+    Tables tables = new Tables(master, assigner::wake);
+    Loads loads = new Loads(master);
+    janitor = new Janitor(master, tables, loads);
+    node.serve(new MasterService(master, tables, loads));
+    assigner.start();
+    node.repeat("finishing of interrupted work", FINISH_INTERVAL, janitor::finishInterrupted)
+        .wake();
+    node.repeat("file collector", limits.collectorInterval(), janitor::collect);
+  }
+
+  /** Does now what the master does at intervals. */
+  public void catchUp() throws IOException, InterruptedException {
+    janitor.finishInterrupted();
+    janitor.collect();
+  }
+}

@@ -1,0 +1,118 @@
+package dev.ebla.server.serving;
+
+import dev.ebla.client.EblaException;
+import dev.ebla.model.Bytes;
+import dev.ebla.model.codec.ByteReader;
+import dev.ebla.protocol.Call;
+import dev.ebla.protocol.FrameSender;
+import dev.ebla.protocol.Packing;
+import dev.ebla.protocol.Reply;
+import dev.ebla.protocol.wire.Frame;
+import dev.ebla.server.coordination.ServerLock;
+import dev.ebla.server.node.Rpc;
+import io.grpc.Status;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import java.util.concurrent.Executor;
+
+/** The server's end of one client's call stream. It reads calls only while replies can be sent. */
+final class CallHandler implements StreamObserver<Frame> {
+  private final RowCalls calls;
+  private final ServerLock lock;
+  private final ServerCallStreamObserver<Frame> client;
+  private final FrameSender replies;
+
+  // The event loop's.
+  private boolean waitingForClient;
+  private boolean ended;
+
+  CallHandler(
+      RowCalls calls, ServerLock lock, ServerCallStreamObserver<Frame> client, Executor eventLoop) {
+    this.calls = calls;
+    this.lock = lock;
+    this.client = client;
+    this.replies = new FrameSender(eventLoop, this::send);
+  }
+
+  void start() {
+    client.disableAutoRequest();
+    client.setOnCancelHandler(() -> ended = true);
+    client.setOnReadyHandler(
+        () -> {
+          if (waitingForClient) {
+            requestFrame();
+          }
+        });
+    client.request(1);
+  }
+
+  @Override
+  public void onNext(Frame frame) {
+    ByteReader in = Packing.reader(frame.getItems());
+    while (in.remaining() > 0) {
+      long id = in.readVarint();
+      long tableId = in.readVarint();
+      int length = in.readInt();
+      handle(id, tableId, new ByteReader(in.array(), in.skip(length), length));
+    }
+    requestFrame();
+  }
+
+  @Override
+  public void onError(Throwable error) {
+    ended = true;
+  }
+
+  @Override
+  public void onCompleted() {
+    ended = true;
+    client.onCompleted();
+  }
+
+  private void requestFrame() {
+    waitingForClient = !client.isReady();
+    if (!waitingForClient) {
+      client.request(1);
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // both outcomes are sent to the client
+  private void handle(long id, long tableId, ByteReader call) {
+    try {
+      calls
+          .run(tableId, Call.readFrom(call))
+          .whenComplete(
+              (body, failure) -> {
+                if (failure == null) {
+                  succeed(id, body);
+                } else {
+                  fail(id, failure);
+                }
+              });
+    } catch (RuntimeException e) {
+      fail(id, e);
+    }
+  }
+
+  private void succeed(long id, Bytes body) {
+    try {
+      lock.check();
+    } catch (EblaException e) {
+      fail(id, e);
+      return;
+    }
+    replies.send(new Reply(id, Status.Code.OK, body)::writeTo);
+  }
+
+  private void fail(long id, Throwable failure) {
+    Status status = Rpc.statusOf(failure);
+    Bytes message = Bytes.utf8(String.valueOf(status.getDescription()));
+    replies.send(new Reply(id, status.getCode(), message)::writeTo);
+  }
+
+  private void send(Frame frame) {
+    if (!ended) {
+      client.onNext(frame);
+    }
+  }
+}

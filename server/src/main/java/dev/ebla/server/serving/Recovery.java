@@ -1,0 +1,154 @@
+package dev.ebla.server.serving;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ebla.client.internal.Failures;
+import dev.ebla.model.Bytes;
+import dev.ebla.model.schema.TableDescriptor;
+import dev.ebla.protocol.MetadataRows;
+import dev.ebla.protocol.ServerInfo;
+import dev.ebla.server.metadata.TabletRecord;
+import dev.ebla.server.node.Folders;
+import dev.ebla.server.tablet.OwnedTablet;
+import dev.ebla.server.tablet.TabletHost;
+import dev.ebla.storage.commitlog.DamagedLogException;
+import dev.ebla.storage.commitlog.LogReader;
+import dev.ebla.storage.commitlog.LogRecord;
+import dev.ebla.storage.memtable.Memtable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens tablets: replays each fenced log once for all of them, then claims them one by one. */
+final class Recovery {
+  private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+  private static final int CLAIM_THREADS = 8;
+
+  private final TabletHost host;
+  private final Tablets tablets;
+  private final Executor claims;
+  private final Set<Bytes> opening = new HashSet<>(); // guarded by this
+  private boolean refusing; // guarded by this
+
+  private record Opening(TabletRecord record, Memtable replayed) {}
+
+  Recovery(TabletHost host, Tablets tablets) {
+    this.host = host;
+    this.tablets = tablets;
+    this.claims = host.node().pool("claim", CLAIM_THREADS);
+  }
+
+  /** The master has fenced the log of every owner that {@code records} name. */
+  void open(List<TableDescriptor> tables, List<TabletRecord> records) throws IOException {
+    Map<Long, TableDescriptor> byId = new HashMap<>();
+    tables.forEach(table -> byId.put(table.id(), table));
+    List<TabletRecord> mine = begin(records);
+    List<CompletableFuture<?>> running = new ArrayList<>();
+    try {
+      for (List<TabletRecord> ofOneLog : byLog(mine)) {
+        for (Opening tablet : replay(ofOneLog)) {
+          TableDescriptor table = requireNonNull(byId.get(tablet.record().tableId()));
+          // Users' tablets may be waiting for these, and must not keep them from a thread.
+          Executor executor = MetadataRows.isSystem(table.id()) ? host.node().threads() : claims;
+          running.add(CompletableFuture.runAsync(() -> claim(table, tablet), executor));
+        }
+      }
+    } finally {
+      try {
+        Failures.await(CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new)));
+      } finally {
+        end(mine);
+      }
+    }
+  }
+
+  /** Refuses tablets from now on. Returns whether none is being opened. */
+  synchronized boolean stop() {
+    refusing = true;
+    return opening.isEmpty();
+  }
+
+  /** Leaves out what a repeated request names twice. */
+  private synchronized List<TabletRecord> begin(List<TabletRecord> records) {
+    if (refusing) {
+      throw Failures.unavailable(host.server().address() + " is stopping");
+    }
+    List<TabletRecord> mine = new ArrayList<>();
+    for (TabletRecord record : records) {
+      if (!tablets.contains(record.key()) && opening.add(record.key())) {
+        mine.add(record);
+      }
+    }
+    return mine;
+  }
+
+  private synchronized void end(List<TabletRecord> records) {
+    records.forEach(record -> opening.remove(record.key()));
+  }
+
+  private static Collection<List<TabletRecord>> byLog(List<TabletRecord> records) {
+    return records.stream()
+        .collect(Collectors.groupingBy(record -> Optional.ofNullable(record.owner())))
+        .values();
+  }
+
+  private Collection<Opening> replay(List<TabletRecord> ofOneLog) throws IOException {
+    NavigableMap<Bytes, Opening> byKey = new TreeMap<>();
+    ofOneLog.forEach(record -> byKey.put(record.key(), new Opening(record, new Memtable())));
+    ServerInfo owner = ofOneLog.get(0).owner();
+    if (owner != null) {
+      Folders folders = host.node().folders();
+      long floor = ofOneLog.stream().mapToLong(TabletRecord::floor).min().orElseThrow();
+      LOG.info("Replaying the log of {} for {} tablets", owner.id(), ofOneLog.size());
+      try {
+        LogReader.replay(
+            folders.fs(), folders.fencedLog(owner.id()), floor, logged -> apply(logged, byKey));
+      } catch (DamagedLogException e) {
+        String damage = String.valueOf(e.getMessage());
+        ofOneLog.forEach(record -> OwnedTablet.reportDamage(host, record, damage));
+        return List.of();
+      }
+    }
+    return byKey.values();
+  }
+
+  private void apply(LogRecord logged, NavigableMap<Bytes, Opening> byKey) {
+    Bytes row = logged.edit().row();
+    Map.Entry<Bytes, Opening> next =
+        byKey.higherEntry(MetadataRows.tabletKey(logged.tableId(), row));
+    if (next != null) {
+      TabletRecord record = next.getValue().record();
+      if (record.tableId() == logged.tableId()
+          && record.range().contains(row)
+          && logged.sequence() > record.floor()) {
+        next.getValue().replayed().apply(logged.edit());
+        host.node().clock().advanceTo(logged.clockMicros());
+      }
+    }
+  }
+
+  private void claim(TableDescriptor table, Opening tablet) {
+    try {
+      Optional<OwnedTablet> owned =
+          OwnedTablet.claim(host, table, tablet.record(), tablet.replayed());
+      owned.ifPresent(tablets::add);
+      owned.ifPresent(OwnedTablet::finishSplit);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

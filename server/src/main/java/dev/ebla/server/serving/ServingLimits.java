@@ -1,0 +1,18 @@
+package dev.ebla.server.serving;
+
+import java.time.Duration;
+
+/**
+ * A tablet server's sizes. docs/cluster.md describes the settings behind them.
+ *
+ * @param memtableBytes for all memtables together; writers wait while they are larger
+ * @param flushBytes for one tablet's memtable
+ */
+public record ServingLimits(
+    long cacheBytes,
+    long memtableBytes,
+    long flushBytes,
+    long logFileBytes,
+    int logFiles,
+    int maxDepth,
+    Duration loadPause) {}
