@@ -134,6 +134,10 @@
 
   <profiles>
     <profile>
+      <id>benchmarks</id>
+      <modules><module>benchmarks</module></modules>
+    </profile>
+    <profile>
       <id>checks</id>
       <build>
         <plugins>

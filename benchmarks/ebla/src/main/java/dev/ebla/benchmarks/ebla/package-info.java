@@ -1,0 +1,5 @@
+/** Ebla under the workloads. */
+@NullMarked
+package dev.ebla.benchmarks.ebla;
+
+import org.jspecify.annotations.NullMarked;
