@@ -27,9 +27,13 @@ import dev.ebla.storage.merge.RowCursor;
 import dev.ebla.storage.merge.TabletView;
 import dev.ebla.storage.sstable.NewFile;
 import dev.ebla.storage.sstable.SSTableStore;
+import java.io.File;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -63,7 +67,7 @@ public final class Fixtures {
   }
 
   public static void putAll(Table table, Map<String, String> rows) {
-    table.mutateAll(rows.entrySet().stream().map(e -> put(e.getKey(), e.getValue())).toList());
+    table.mutateAll(puts(rows));
   }
 
   public static Map<String, String> contents(Table table) {
@@ -98,10 +102,13 @@ public final class Fixtures {
 
   /** Writes one SSTable in the ticket's folder, with cells that take the commit's timestamp. */
   public static List<Slice> stage(LoadTicket ticket, Map<String, String> rows) throws IOException {
+    return stage(ticket, puts(rows));
+  }
+
+  public static List<Slice> stage(LoadTicket ticket, List<RowMutation> rows) throws IOException {
     TableSchema schema = ticket.table().schema();
     Memtable memtable = new Memtable();
-    rows.forEach(
-        (row, value) -> memtable.apply(RowEdit.of(schema, put(row, value), Entry.UNSTAMPED)));
+    rows.forEach(row -> memtable.apply(RowEdit.of(schema, row, Entry.UNSTAMPED)));
     try (FileSystem fs = FileSystems.open(ticket.root(), hadoop());
         SSTableStore store = new SSTableStore(fs, new Path(ticket.root()), 1 << 20)) {
       return Compactions.flush(
@@ -122,6 +129,24 @@ public final class Fixtures {
 
   public static Predicate<Throwable> failsWith(EblaException.Code code) {
     return failure -> failure instanceof EblaException e && e.code() == code;
+  }
+
+  /** The files at any depth in a folder whose names end so, in order. */
+  public static List<java.nio.file.Path> filesIn(java.nio.file.Path folder, String suffix) {
+    List<java.nio.file.Path> found = new ArrayList<>();
+    for (File child : Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
+      if (child.isDirectory()) {
+        found.addAll(filesIn(child.toPath(), suffix));
+      } else if (child.getName().endsWith(suffix)) {
+        found.add(child.toPath());
+      }
+    }
+    Collections.sort(found);
+    return found;
+  }
+
+  private static List<RowMutation> puts(Map<String, String> rows) {
+    return rows.entrySet().stream().map(row -> put(row.getKey(), row.getValue())).toList();
   }
 
   private static Configuration hadoop() {

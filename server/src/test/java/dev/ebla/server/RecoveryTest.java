@@ -2,35 +2,49 @@ package dev.ebla.server;
 
 import static dev.ebla.server.Fixtures.SCHEMA;
 import static dev.ebla.server.Fixtures.contents;
+import static dev.ebla.server.Fixtures.failsWith;
+import static dev.ebla.server.Fixtures.filesIn;
 import static dev.ebla.server.Fixtures.keys;
 import static dev.ebla.server.Fixtures.load;
+import static dev.ebla.server.Fixtures.put;
 import static dev.ebla.server.Fixtures.putAll;
 import static dev.ebla.server.Fixtures.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.ebla.client.EblaClient;
+import dev.ebla.client.EblaException;
+import dev.ebla.client.EblaException.Code;
 import dev.ebla.client.Table;
 import dev.ebla.model.RowSet;
 import dev.ebla.server.embedded.EmbeddedCluster;
 import dev.ebla.server.embedded.EmbeddedOptions;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RecoveryTest {
+  private static final EmbeddedOptions TWO_SERVERS = EmbeddedOptions.DEFAULTS.withServers(2);
+
   @TempDir Path dir;
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void writesAndLoadsSurviveARestart(boolean crash) throws IOException {
+  void writesLoadsAndSplitsSurviveARestart(boolean crash) throws IOException {
     Map<String, String> expected = new TreeMap<>();
     for (int run = 0; run < 3; run++) {
-      try (EmbeddedCluster cluster =
-              EmbeddedCluster.start(dir, EmbeddedOptions.DEFAULTS.withServers(2));
+      try (EmbeddedCluster cluster = EmbeddedCluster.start(dir, TWO_SERVERS);
           EblaClient client = EblaClient.connect(cluster.address())) {
         if (run == 0) {
           client.admin().createTable("t", SCHEMA, keys("g", "p"));
@@ -47,6 +61,140 @@ class RecoveryTest {
           cluster.kill();
         }
       }
+      assertThat(filesIn(dir.resolve("data/logs"), ".log").isEmpty()).isEqualTo(!crash);
     }
+  }
+
+  @Test
+  void noAcknowledgedWriteIsLostAsServersAndTheMasterDieUnderLoad() throws Exception {
+    EmbeddedOptions options =
+        TWO_SERVERS
+            .withServers(3)
+            .withSetting("flush.size", "16k")
+            .withSetting("log.file-size", "8k");
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(dir, options);
+        EblaClient client = EblaClient.connect(cluster.address())) {
+      client.admin().createTable("t", SCHEMA, keys("1", "2", "3"));
+      Table table = client.table("t");
+      try (Writers writers = new Writers(table, 4)) {
+        for (int round = 0; round < 6; round++) {
+          writers.awaitMore(300);
+          if (round == 4) {
+            cluster.stopServer(round % 3);
+          } else {
+            cluster.killServer(round % 3);
+          }
+          cluster.startServer(round % 3);
+          writers.awaitMore(100);
+        }
+        client.admin().flush("t");
+        cluster.killMaster();
+        writers.awaitMore(300);
+        assertThat(writers.stop()).isEqualTo(contents(table));
+      }
+    }
+  }
+
+  @Test
+  void aWriteWinsOverEarlierOnesAfterTheClockHasRunBack() throws IOException {
+    TestClock clock = new TestClock();
+    for (int run = 0; run < 4; run++) {
+      try (EmbeddedCluster cluster = EmbeddedCluster.start(dir, TWO_SERVERS.withClock(clock));
+          EblaClient client = EblaClient.connect(cluster.address())) {
+        if (run == 0) {
+          client.admin().createTable("t", SCHEMA, List.of());
+        }
+        client.admin().tablets("t");
+        clock.advance(Duration.ofHours(1));
+        client.table("t").mutate(put("a", "run" + run));
+        assertThat(contents(client.table("t"))).isEqualTo(rows("run" + run, "a"));
+        if (run % 2 == 0) {
+          cluster.kill();
+        }
+      }
+      clock.advance(Duration.ofDays(-1));
+    }
+  }
+
+  @Test
+  void writersOutrunASmallBudgetAndTheLogStaysShort() throws Exception {
+    EmbeddedOptions options =
+        EmbeddedOptions.DEFAULTS
+            .withSetting("memtables.size", "512k")
+            .withSetting("log.file-size", "64k")
+            .withSetting("log.max-files", "2");
+    Map<String, String> rows =
+        rows(
+            "v".repeat(1000),
+            IntStream.range(0, 4000).mapToObj(i -> "r" + i).toArray(String[]::new));
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(dir, options);
+        EblaClient client = EblaClient.connect(cluster.address())) {
+      client.admin().createTable("t", SCHEMA, keys("b"));
+      // This tablet is too small to be flushed for its memory, but holds the oldest log file.
+      client.table("t").mutate(put("a", "idle"));
+      putAll(client.table("t"), rows);
+      await().until(() -> filesIn(dir.resolve("data/logs"), ".log").size() <= 3);
+      cluster.killServer(0);
+      cluster.startServer(0);
+      rows.put("a", "idle");
+      assertThat(contents(client.table("t"))).isEqualTo(rows);
+    }
+  }
+
+  @Test
+  void aDamagedLogIsAnErrorUntilItIsPutRight() throws Exception {
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(dir);
+        EblaClient client = EblaClient.connect(cluster.address())) {
+      client.admin().createTable("t", SCHEMA, List.of());
+      putAll(client.table("t"), rows("precious", "a", "b"));
+      cluster.kill();
+    }
+    Path log = filesIn(dir.resolve("data/logs"), ".log").get(0);
+    byte[] whole = Files.readAllBytes(log);
+    byte[] damaged = whole.clone();
+    damaged[whole.length / 2] ^= 1;
+    Files.write(log, damaged);
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(dir);
+        EblaClient client = EblaClient.connect(cluster.address())) {
+      assertThatThrownBy(client.table("t")::count)
+          .matches(failsWith(Code.STORAGE))
+          .hasMessageContaining(log.getFileName() + " is damaged");
+    }
+    Files.write(filesIn(dir.resolve("data/logs"), ".log").get(0), whole);
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(dir);
+        EblaClient client = EblaClient.connect(cluster.address())) {
+      await()
+          .ignoreException(EblaException.class)
+          .until(() -> contents(client.table("t")).equals(rows("precious", "a", "b")));
+    }
+  }
+
+  @Test
+  void aCallGivesUpAtItsTimeoutAndSaysWhy() throws IOException {
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(dir);
+        EblaClient patient = EblaClient.connect(cluster.address());
+        EblaClient client = EblaClient.connect(cluster.address(), Duration.ofMillis(300))) {
+      patient.admin().createTable("t", SCHEMA, List.of());
+      patient.admin().tablets("t");
+      cluster.stopServer(0);
+      assertThatThrownBy(() -> client.table("t").mutate(put("a", "b")))
+          .matches(failsWith(Code.TIMED_OUT))
+          .hasMessageContaining("has no server");
+    }
+  }
+
+  @Test
+  void aRootIsNeverUsedWithAnotherClustersZooKeeper() throws IOException {
+    EmbeddedCluster.start(dir.resolve("one")).close();
+    Configuration hadoop = new Configuration();
+    EmbeddedOptions stolen = TWO_SERVERS.withRoot(dir.resolve("one/data").toUri(), hadoop);
+    assertThatThrownBy(() -> EmbeddedCluster.start(dir.resolve("two"), stolen))
+        .hasMessageContaining("holds a cluster that this ZooKeeper does not know");
+    EmbeddedOptions foreign = TWO_SERVERS.withRoot(dir.toUri(), hadoop);
+    assertThatThrownBy(() -> EmbeddedCluster.start(dir.resolve("two"), foreign))
+        .hasMessageContaining("a new cluster needs an empty folder");
+
+    Files.move(dir.resolve("one"), dir.resolve("moved here"));
+    EmbeddedCluster.start(dir.resolve("moved here")).close();
   }
 }

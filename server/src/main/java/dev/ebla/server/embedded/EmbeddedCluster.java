@@ -1,6 +1,8 @@
 package dev.ebla.server.embedded;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.ebla.client.EblaException;
+import dev.ebla.client.internal.Failures;
 import dev.ebla.server.Master;
 import dev.ebla.server.ServerConfig;
 import dev.ebla.server.TabletServer;
@@ -12,7 +14,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,15 +34,21 @@ public final class EmbeddedCluster implements AutoCloseable {
   /** The parts live and die together, so a suspended process must not lose its own locks. */
   private static final String SESSION_TIMEOUT = "5d";
 
+  private interface Part {
+    void awaitTermination() throws IOException;
+  }
+
   private final Path directory;
   private final EmbeddedOptions options;
   private final DirectoryLock lock;
   private final EmbeddedZooKeeper zooKeeper;
   private final Configuration hadoop;
   private final NavigableMap<Integer, TabletServer> servers = new TreeMap<>();
+  private final CompletableFuture<Optional<IOException>> ended = new CompletableFuture<>();
   private @Nullable Master master;
   private int masterPort;
   private boolean closed;
+  private @Nullable IOException failure;
 
   private EmbeddedCluster(Path directory, EmbeddedOptions options, DirectoryLock lock)
       throws IOException {
@@ -106,8 +117,10 @@ public final class EmbeddedCluster implements AutoCloseable {
     if (servers.containsKey(index)) {
       throw new IllegalArgumentException("tablet server " + index + " is running");
     }
-    servers.put(
-        index, TabletServer.start(config(options.serverSettings().getOrDefault(index, Map.of()))));
+    TabletServer server =
+        TabletServer.start(config(options.serverSettings().getOrDefault(index, Map.of())));
+    servers.put(index, server);
+    watch(server::awaitTermination, () -> servers.remove(index, server) && servers.isEmpty());
   }
 
   /** Stops a tablet server with no flush, so that its tablets are recovered from its log. */
@@ -128,6 +141,7 @@ public final class EmbeddedCluster implements AutoCloseable {
       throw new IllegalStateException("the master is running");
     }
     master = Master.start(config());
+    watch(master::awaitTermination, () -> true);
     masterPort = URI.create(master.address()).getPort();
     return master.address();
   }
@@ -155,13 +169,29 @@ public final class EmbeddedCluster implements AutoCloseable {
           zooKeeper) {
         killMaster();
         servers.values().forEach(TabletServer::kill);
+      } finally {
+        ended.complete(Optional.ofNullable(failure));
       }
     }
   }
 
-  /** Waits for the processes that have joined, finishes the maintenance that is due, and stops. */
+  /** Returns once the cluster is closed. Throws, with the reason, if it stops by itself. */
+  public void awaitTermination() throws IOException {
+    Optional<IOException> cause = Failures.await(ended);
+    if (cause.isPresent()) {
+      throw cause.get();
+    }
+  }
+
+  /**
+   * Waits for the processes that have joined, finishes the maintenance that is due, and stops.
+   * Throws, with the reason, if the cluster has stopped by itself.
+   */
   @Override
   public synchronized void close() {
+    if (failure != null) {
+      throw new UncheckedIOException(failure.getMessage(), failure);
+    }
     if (closed) {
       return;
     }
@@ -176,6 +206,35 @@ public final class EmbeddedCluster implements AutoCloseable {
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Nobody would replace the last server or the master, so clients are spared the wait. */
+  private void watch(Part part, BooleanSupplier wasVital) {
+    Runnable watcher =
+        () -> {
+          try {
+            part.awaitTermination();
+          } catch (IOException cause) {
+            partFailed(cause, wasVital);
+          }
+        };
+    new ThreadFactoryBuilder()
+        .setDaemon(true)
+        .setNameFormat("ebla-embedded-watch")
+        .build()
+        .newThread(watcher)
+        .start();
+  }
+
+  private synchronized void partFailed(IOException cause, BooleanSupplier wasVital) {
+    if (!closed && wasVital.getAsBoolean()) {
+      failure = cause;
+      try {
+        kill();
+      } catch (IOException e) {
+        cause.addSuppressed(e);
+      }
     }
   }
 

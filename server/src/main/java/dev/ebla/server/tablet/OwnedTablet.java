@@ -211,7 +211,7 @@ public final class OwnedTablet {
     try {
       tablet.pause();
       flush();
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | Error e) {
       tablet.resume();
       throw e;
     }

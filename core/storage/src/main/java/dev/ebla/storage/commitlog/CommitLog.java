@@ -105,7 +105,19 @@ public final class CommitLog implements Closeable {
 
   /** Deletes the files that hold no record after {@code sequence}, oldest first. */
   public void retireThrough(long sequence) throws IOException {
-    for (Map.Entry<Long, Path> old : closedFiles.headMap(sequence, true).entrySet()) {
+    Long last = closedFiles.floorKey(sequence);
+    if (last == null) {
+      return;
+    }
+    List<Path> oldMarks = LogFormat.files(fs, folder, LogFormat.RETIRED);
+    Path mark = LogFormat.file(folder, last, LogFormat.RETIRED);
+    fs.createFile(mark).overwrite(true).build().close();
+    for (Path old : oldMarks) {
+      if (!old.getName().equals(mark.getName())) {
+        fs.delete(old, false);
+      }
+    }
+    for (Map.Entry<Long, Path> old : closedFiles.headMap(last, true).entrySet()) {
       if (!fs.delete(old.getValue(), false) && fs.exists(old.getValue())) {
         throw new IOException("cannot delete " + old.getValue());
       }
@@ -180,7 +192,7 @@ public final class CommitLog implements Closeable {
   private FSDataOutputStream openFile() throws IOException {
     if (file == null) {
       fileStart = delivered + 1;
-      Path path = LogFormat.file(folder, fileStart);
+      Path path = LogFormat.file(folder, fileStart, LogFormat.RECORDS);
       file =
           fs.createNonRecursive(
               path,
@@ -202,7 +214,7 @@ public final class CommitLog implements Closeable {
     if (file != null) {
       file.close();
       file = null;
-      closedFiles.put(delivered, LogFormat.file(folder, fileStart));
+      closedFiles.put(delivered, LogFormat.file(folder, fileStart, LogFormat.RECORDS));
     }
   }
 }

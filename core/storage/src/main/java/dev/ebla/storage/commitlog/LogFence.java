@@ -33,7 +33,7 @@ public final class LogFence {
       }
     }
     if (fs instanceof LeaseRecoverable leases) {
-      for (Path file : LogFormat.files(fs, fenced)) {
+      for (Path file : LogFormat.files(fs, fenced, LogFormat.RECORDS)) {
         awaitClosed(leases, file);
       }
     }

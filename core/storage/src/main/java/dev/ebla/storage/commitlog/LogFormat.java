@@ -5,6 +5,7 @@ import dev.ebla.model.codec.ByteWriter;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -23,29 +24,33 @@ import org.apache.hadoop.fs.Path;
  * </pre>
  *
  * The header has its own checksum, or a damaged length would pass for a frame cut short.
+ *
+ * <p>An empty file {@code <n>.retired} says that records up to n were deleted on purpose, which
+ * tells a log that has been trimmed from one that has lost its first file.
  */
 final class LogFormat {
   static final int VERSION = 1;
   static final int CRC_BYTES = 4;
   static final int HEADER_BYTES = 1 + Long.BYTES + Integer.BYTES + CRC_BYTES;
 
-  private static final String SUFFIX = ".log";
+  static final String RECORDS = ".log";
+  static final String RETIRED = ".retired";
 
   private LogFormat() {}
 
-  static Path file(Path folder, long firstSequence) {
-    return new Path(folder, String.format(Locale.ROOT, "%019d%s", firstSequence, SUFFIX));
+  static Path file(Path folder, long sequence, String kind) {
+    return new Path(folder, String.format(Locale.ROOT, "%019d%s", sequence, kind));
   }
 
-  static long firstSequence(Path file) {
-    return Long.parseLong(file.getName().replace(SUFFIX, ""));
+  static long sequenceOf(Path file) {
+    return Long.parseLong(file.getName().replaceFirst("\\..*", ""));
   }
 
   /** Oldest first. */
-  static List<Path> files(FileSystem fs, Path folder) throws IOException {
+  static List<Path> files(FileSystem fs, Path folder, String kind) throws IOException {
     return Stream.of(fs.listStatus(folder))
         .map(FileStatus::getPath)
-        .filter(file -> file.getName().matches("\\d{19}\\.log"))
+        .filter(file -> file.getName().matches("\\d{19}" + Pattern.quote(kind)))
         .sorted()
         .toList();
   }

@@ -33,10 +33,19 @@ public final class LogReader {
     if (!fs.exists(folder)) {
       throw new DamagedLogException(folder, "is missing");
     }
-    List<Path> files = LogFormat.files(fs, folder);
+    List<Path> files = LogFormat.files(fs, folder, LogFormat.RECORDS);
+    long retired =
+        LogFormat.files(fs, folder, LogFormat.RETIRED).stream()
+            .mapToLong(LogFormat::sequenceOf)
+            .max()
+            .orElse(0);
+    long needed = Math.max(floor, retired) + 1;
+    if (!files.isEmpty() && LogFormat.sequenceOf(files.get(0)) > needed) {
+      throw new DamagedLogException(folder, "lacks the file with record " + needed);
+    }
     for (int i = 0; i < files.size(); i++) {
       boolean isLast = i == files.size() - 1;
-      long nextFile = isLast ? Long.MAX_VALUE : LogFormat.firstSequence(files.get(i + 1));
+      long nextFile = isLast ? Long.MAX_VALUE : LogFormat.sequenceOf(files.get(i + 1));
       if (nextFile - 1 <= floor) {
         continue;
       }
@@ -53,7 +62,7 @@ public final class LogReader {
 
   /** Returns the sequence number that follows the last whole frame. */
   private long read(long floor, Consumer<LogRecord> records) throws IOException {
-    long sequence = LogFormat.firstSequence(file);
+    long sequence = LogFormat.sequenceOf(file);
     try {
       for (ByteReader frame = nextFrame(sequence); frame != null; frame = nextFrame(sequence)) {
         while (frame.remaining() > 0) {
