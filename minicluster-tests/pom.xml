@@ -8,5 +8,11 @@
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>ebla-minicluster-tests</artifactId>
+  <packaging>pom</packaging>
   <description>The test kit, and the tests that need a whole cluster.</description>
+
+  <modules>
+    <module>test-kit</module>
+    <module>integration</module>
+  </modules>
 </project>

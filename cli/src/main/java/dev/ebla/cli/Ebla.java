@@ -8,6 +8,9 @@ import dev.ebla.cli.rows.DeleteCommand;
 import dev.ebla.cli.rows.GetCommand;
 import dev.ebla.cli.rows.ScanCommand;
 import dev.ebla.cli.rows.SetCommand;
+import dev.ebla.cli.servers.MasterCommand;
+import dev.ebla.cli.servers.StartCommand;
+import dev.ebla.cli.servers.TabletServerCommand;
 import dev.ebla.cli.sql.SqlCommand;
 import dev.ebla.cli.tables.CreateCommand;
 import dev.ebla.cli.tables.DescribeCommand;
@@ -28,6 +31,7 @@ import picocli.CommandLine.Command;
     synopsisSubcommandLabel = "COMMAND",
     footer = {"  ebla demo", "  ebla sql 'SELECT * FROM click_summary'"},
     subcommands = {
+      StartCommand.class,
       SqlCommand.class,
       CreateCommand.class,
       TablesCommand.class,
@@ -41,6 +45,8 @@ import picocli.CommandLine.Command;
       FlushCommand.class,
       SplitCommand.class,
       TabletsCommand.class,
+      MasterCommand.class,
+      TabletServerCommand.class,
     })
 public final class Ebla {
   private Ebla() {}

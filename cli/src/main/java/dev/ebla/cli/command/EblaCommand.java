@@ -2,8 +2,11 @@ package dev.ebla.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.io.Closer;
 import dev.ebla.client.EblaClient;
+import dev.ebla.server.embedded.ClusterDirectory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,7 +23,7 @@ public abstract class EblaCommand implements Callable<Integer> {
 
   @Spec private @Nullable CommandSpec spec;
 
-  private final Closer opened = Closer.create();
+  private final Cleanup cleanup = new Cleanup();
   private @Nullable EblaClient client;
 
   protected EblaCommand() {}
@@ -40,7 +43,7 @@ public abstract class EblaCommand implements Callable<Integer> {
             "the argument '" + argument + "' is not UTF-8; write other bytes as \\xNN");
       }
     }
-    try (opened) {
+    try (cleanup) {
       run();
       console().out().flush();
     }
@@ -59,9 +62,14 @@ public abstract class EblaCommand implements Callable<Integer> {
   protected final EblaClient client() {
     if (client == null) {
       client = EblaClient.connect(address());
-      opened.register(client::close);
+      atEnd(client::close);
     }
     return client;
+  }
+
+  /** Runs {@code action} when the command ends, also by Ctrl-C or SIGTERM; the latest first. */
+  protected final void atEnd(Runnable action) {
+    cleanup.add(action);
   }
 
   /** Reports a failure that does not end the command. */
@@ -73,7 +81,14 @@ public abstract class EblaCommand implements Callable<Integer> {
     if (cluster() instanceof ClusterChoice.Address running) {
       return running.address();
     }
-    throw new CommandException("name a running cluster with --cluster ebla://host:port");
+    Path directory = ((ClusterChoice.Directory) cluster()).path();
+    try {
+      ClusterDirectory embedded = ClusterDirectory.open(directory);
+      atEnd(embedded::close);
+      return embedded.address();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private Invocation invocation() {
