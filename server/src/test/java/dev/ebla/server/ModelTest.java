@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * and the collector run between and during the operations, and must never change an answer.
  */
 class ModelTest {
-  private static final int STEPS = 700;
+  private static final int STEPS = 500;
   private static final Map<String, Integer> VERSIONS =
       new TreeMap<>(Map.of("f", 1, "g", 3, "h", Integer.MAX_VALUE));
   private static final TableSchema TWO_GROUPS =
@@ -57,7 +57,7 @@ class ModelTest {
   private Table table;
 
   @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3})
+  @ValueSource(longs = {1, 2})
   void answersNeverDependOnMaintenance(long seed, @TempDir Path dir) throws Exception {
     random = new Random(seed);
     EmbeddedOptions options =

@@ -88,6 +88,10 @@ class RecoveryTest {
           writers.awaitMore(100);
         }
         client.admin().flush("t");
+        cluster.catchUp();
+        assertThat(dir.resolve("data/logs").toFile().list())
+            .as("the live servers' logs")
+            .hasSize(3);
         cluster.killMaster();
         writers.awaitMore(300);
         assertThat(writers.stop()).isEqualTo(contents(table));

@@ -1,5 +1,7 @@
 package dev.ebla.server.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.net.InetAddresses;
 import java.io.Closeable;
 import java.io.File;
@@ -8,12 +10,13 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.apache.zookeeper.server.NIOServerCnxnFactory;
-import org.apache.zookeeper.server.PurgeTxnLog;
 import org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.zookeeper.server.ZooKeeperServer;
 import org.apache.zookeeper.server.persistence.FileTxnLog;
 import org.apache.zookeeper.server.persistence.FileTxnSnapLog;
+import org.apache.zookeeper.server.persistence.Util;
 
 /** One ZooKeeper server on a loopback port, which syncs its data to a folder. */
 public final class EmbeddedZooKeeper implements Closeable {
@@ -28,8 +31,8 @@ public final class EmbeddedZooKeeper implements Closeable {
     // Each start begins a new log, which would otherwise claim 64 MB.
     FileTxnLog.setPreallocSize(64 << 10);
     File data = Files.createDirectories(folder).toFile();
-    PurgeTxnLog.purge(data, data, SNAPSHOTS_KEPT);
     files = new FileTxnSnapLog(data, data);
+    deleteOldFiles(files);
     server = new ZooKeeperServer(files, TICK_MILLIS, "");
     server.setMaxSessionTimeout(Integer.MAX_VALUE);
     connections = new NIOServerCnxnFactory();
@@ -60,5 +63,27 @@ public final class EmbeddedZooKeeper implements Closeable {
   public void close() throws IOException {
     connections.shutdown();
     files.close();
+  }
+
+  /** ZooKeeper's own purge prints to standard output, which belongs to the command's results. */
+  private static void deleteOldFiles(FileTxnSnapLog files) throws IOException {
+    List<File> snapshots = files.findNValidSnapshots(SNAPSHOTS_KEPT);
+    if (snapshots.size() == SNAPSHOTS_KEPT) {
+      long oldestKept = zxidOf(snapshots.get(SNAPSHOTS_KEPT - 1));
+      Set<File> logsNeeded = Set.of(files.getSnapshotLogs(oldestKept));
+      for (File file : requireNonNull(files.getSnapDir().listFiles())) {
+        long zxid = zxidOf(file);
+        if (zxid >= 0 && zxid < oldestKept && !logsNeeded.contains(file)) {
+          Files.delete(file.toPath());
+        }
+      }
+    }
+  }
+
+  /** Negative for a file that is neither a snapshot nor a log. */
+  private static long zxidOf(File file) {
+    return Math.max(
+        Util.getZxidFromName(file.getName(), "snapshot"),
+        Util.getZxidFromName(file.getName(), "log"));
   }
 }

@@ -41,7 +41,7 @@ final class Assigner {
   private final Chore root;
   private final Chore users;
 
-  /** Servers whose last request failed get tablets only if no other can. */
+  /** A server whose request has failed sits out the next try, unless there is no other. */
   private final Set<String> failing = ConcurrentHashMap.newKeySet();
 
   Assigner(MasterState master) {
@@ -98,9 +98,8 @@ final class Assigner {
         throw Failures.unavailable("no tablet server is running");
       }
       fenceOwners(unserved);
-      failing.retainAll(live.keySet());
-      List<ServerInfo> willing =
-          live.values().stream().filter(server -> !failing.contains(server.id())).toList();
+      List<ServerInfo> willing = new ArrayList<>(live.values());
+      willing.removeIf(server -> failing.remove(server.id()));
       Placement placement = new Placement(willing.isEmpty() ? live.values() : willing, tablets);
       open(tables, placement.place(unserved));
     }
@@ -134,7 +133,6 @@ final class Assigner {
     for (Map.Entry<ServerInfo, Future<Nothing>> reply : replies.entrySet()) {
       try {
         Failures.await(reply.getValue());
-        failing.remove(reply.getKey().id());
       } catch (EblaException e) {
         failing.add(reply.getKey().id());
         failure = e;

@@ -50,20 +50,18 @@ final class FileCollector {
         .toList();
   }
 
-  /** Returns how many files it deleted. */
-  int sweep(long tableId) throws IOException, InterruptedException {
+  void sweep(long tableId) throws IOException, InterruptedException {
     Set<String> garbage = new HashSet<>(folders.filesUnder(Folders.table(tableId)).keySet());
     // Most passes find nothing, and need not trouble the servers or wait for a turn.
     garbage.removeAll(filesOf(master.metadata().tabletsOf(tableId)));
-    if (!garbage.isEmpty() && master.inTurn(tableId, () -> mark(tableId, garbage))) {
-      for (String file : garbage) {
-        folders.delete(file);
-      }
-      master.inTurn(tableId, () -> removeEmptyFolders(tableId));
-      LOG.debug("Deleted {} files of table {}", garbage.size(), tableId);
-      return garbage.size();
+    if (!garbage.isEmpty() && !master.inTurn(tableId, () -> mark(tableId, garbage))) {
+      return;
     }
-    return 0;
+    for (String file : garbage) {
+      LOG.debug("Deleting {}", file);
+      folders.delete(file);
+    }
+    removeEmptyFolders(tableId);
   }
 
   /** Folders are listed before leases, and a lease is granted before its folder is made. */
@@ -148,7 +146,7 @@ final class FileCollector {
   }
 
   /** Servers may be about to write in a live table's own folder, so that one stays. */
-  private boolean removeEmptyFolders(long tableId) throws IOException {
+  private void removeEmptyFolders(long tableId) throws IOException {
     String table = Folders.table(tableId);
     for (FileStatus child : folders.list(table)) {
       String load = table + "/" + child.getPath().getName();
@@ -160,7 +158,6 @@ final class FileCollector {
     if (gone && folders.list(table).isEmpty()) {
       folders.delete(table);
     }
-    return gone;
   }
 
   /** What a master saw after it had been replaced proves nothing. */

@@ -119,6 +119,7 @@ public final class Serving {
   public void retire() throws IOException {
     if (recovery.stop() && tablets.all().isEmpty()) {
       host.log().close();
+      host.log().retireThrough(Long.MAX_VALUE);
       Folders folders = host.node().folders();
       folders.fs().delete(folders.log(host.server().id()), true);
     }

@@ -2,6 +2,7 @@ package dev.ebla.server.embedded;
 
 import static dev.ebla.server.Fixtures.SCHEMA;
 import static dev.ebla.server.Fixtures.contents;
+import static dev.ebla.server.Fixtures.filesIn;
 import static dev.ebla.server.Fixtures.keys;
 import static dev.ebla.server.Fixtures.put;
 import static dev.ebla.server.Fixtures.putAll;
@@ -70,6 +71,26 @@ class ClusterDirectoryTest {
       assertThat(next.isHolder()).isTrue();
       assertThat(contents(client.table("t"))).isEqualTo(rows("v", "a", "z"));
     }
+  }
+
+  @Test
+  void manyShortRunsLeaveFewFilesAndPrintNothing() throws Exception {
+    for (int run = 0; run < 8; run++) {
+      try (ClusterDirectory cluster = ClusterDirectory.open(dir);
+          EblaClient client = EblaClient.connect(cluster.address())) {
+        if (run == 0) {
+          client.admin().createTable("t", SCHEMA, List.of());
+        }
+        client.table("t").mutate(put("a", "run" + run));
+      }
+    }
+    assertThat(filesIn(dir.resolve("data/tables/2"), ".sst")).hasSizeBetween(1, 5);
+    assertThat(filesIn(dir.resolve("zookeeper"), "")).hasSizeLessThan(10);
+
+    Process command = startCommand();
+    command.getOutputStream().close();
+    assertThat(command.inputReader().lines()).singleElement().asString().startsWith("ebla://");
+    assertThat(command.waitFor()).isZero();
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.ebla.server.master;
 
 import static dev.ebla.server.Fixtures.SCHEMA;
 import static dev.ebla.server.Fixtures.contents;
+import static dev.ebla.server.Fixtures.filesIn;
 import static dev.ebla.server.Fixtures.keys;
 import static dev.ebla.server.Fixtures.put;
 import static dev.ebla.server.Fixtures.putAll;
@@ -27,8 +28,10 @@ import dev.ebla.server.embedded.EmbeddedOptions;
 import dev.ebla.server.metadata.Metadata;
 import dev.ebla.server.metadata.PendingSplit;
 import dev.ebla.server.metadata.TabletRecord;
+import dev.ebla.server.node.Folders;
 import dev.ebla.server.node.Node;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -47,6 +50,7 @@ class InterruptedWorkTest {
   private static final Map<String, String> OLD = rows("old", "a", "b", "n", "x");
   private static final Map<String, String> NEW = rows("new", "a", "m", "z");
 
+  private static Path root;
   private static EmbeddedCluster cluster;
   private static EblaClient client;
 
@@ -61,9 +65,10 @@ class InterruptedWorkTest {
 
   @BeforeAll
   static void start(@TempDir Path dir) throws IOException {
+    root = dir.resolve("data");
     cluster =
         EmbeddedCluster.start(
-            dir, EmbeddedOptions.DEFAULTS.withServers(2).withSetting("load.max-pause", "3s"));
+            dir, EmbeddedOptions.DEFAULTS.withServers(2).withSetting("load.max-pause", "2s"));
     client = EblaClient.connect(cluster.address());
   }
 
@@ -153,11 +158,16 @@ class InterruptedWorkTest {
       assertThat(master.metadata().replace(whole, narrowed)).isTrue();
       assertThat(master.metadata().replace(whole, narrowed)).as("a repeat").isTrue();
       assertThat(master.metadata().replace(whole, whole.next().at(0))).isFalse();
-      assertThat(new FileCollector(master).sweep(id)).isZero();
+
+      Path stray = Files.createFile(root.resolve(Folders.newSSTable(id)));
+      new FileCollector(master).sweep(id);
+      assertThat(stray).as("a gap in the chain voids the pass").exists();
     }
     cluster.startMaster();
     assertThat(contents(load.table)).isEqualTo(OLD);
     assertThat(client.admin().tablets(load.name)).hasSize(4);
+    cluster.catchUp();
+    assertThat(filesIn(root.resolve(Folders.table(id)), ".sst")).hasSize(3);
   }
 
   @Test

@@ -47,6 +47,8 @@ public final class CommitLog implements Closeable {
   /** The files that are complete, by the sequence number of their last record. */
   private final NavigableMap<Long, Path> closedFiles = new ConcurrentSkipListMap<>();
 
+  private final Object retiring = new Object();
+
   private ByteWriter batch = new ByteWriter(); // guarded by this
   private List<Listener> listeners = new ArrayList<>(); // guarded by this
   private @Nullable IOException ended; // guarded by this
@@ -105,10 +107,15 @@ public final class CommitLog implements Closeable {
 
   /** Deletes the files that hold no record after {@code sequence}, oldest first. */
   public void retireThrough(long sequence) throws IOException {
-    Long last = closedFiles.floorKey(sequence);
-    if (last == null) {
-      return;
+    synchronized (retiring) {
+      Long last = closedFiles.floorKey(sequence);
+      if (last != null) {
+        deleteThrough(last);
+      }
     }
+  }
+
+  private void deleteThrough(long last) throws IOException {
     List<Path> oldMarks = LogFormat.files(fs, folder, LogFormat.RETIRED);
     Path mark = LogFormat.file(folder, last, LogFormat.RETIRED);
     fs.createFile(mark).overwrite(true).build().close();
