@@ -1,5 +1,7 @@
 package dev.ebla.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ebla.cli.command.Console;
 import dev.ebla.cli.command.Failures;
 import dev.ebla.cli.command.Invocation;
@@ -19,6 +21,8 @@ import dev.ebla.cli.tables.FlushCommand;
 import dev.ebla.cli.tables.SplitCommand;
 import dev.ebla.cli.tables.TablesCommand;
 import dev.ebla.cli.tables.TabletsCommand;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import org.slf4j.bridge.SLF4JBridgeHandler;
 import picocli.CommandLine;
@@ -54,7 +58,7 @@ public final class Ebla {
   public static void main(String[] arguments) {
     Console console = Console.ofProcess();
     // Standard output is for results alone, whatever a library prints or logs.
-    System.setOut(System.err);
+    System.setOut(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
     SLF4JBridgeHandler.removeHandlersForRootLogger();
     SLF4JBridgeHandler.install();
     System.exit(run(console, arguments));

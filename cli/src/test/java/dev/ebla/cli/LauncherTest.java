@@ -25,6 +25,15 @@ class LauncherTest {
       if grep -q broken cli/src/main/Source.java; then echo '[ERROR] Source.java'; exit 1; fi
       """;
 
+  /** Java cannot archive classes from folders, and would take seconds to find that out. */
+  private static final String JAVA =
+      """
+      #!/bin/sh
+      case "$*" in *ArchiveClassesAtExit*) exit 1 ;; esac
+      exec '%s/bin/java' "$@"
+      """
+          .formatted(System.getProperty("java.home"));
+
   @TempDir Path folder;
   private Path checkout;
   private Path source;
@@ -40,6 +49,7 @@ class LauncherTest {
     Files.createDirectory(checkout.resolve("bin"));
     Files.copy(Path.of("../bin/ebla"), checkout.resolve("bin/ebla"), COPY_ATTRIBUTES);
     write(folder.resolve("path/mvn"), MAVEN).toFile().setExecutable(true);
+    write(folder.resolve("jdk/bin/java"), JAVA).toFile().setExecutable(true);
     Files.createSymbolicLink(folder.resolve("path/ebla"), Path.of("../a checkout/bin/ebla"));
     work = Files.createDirectory(folder.resolve("work"));
   }
@@ -93,6 +103,7 @@ class LauncherTest {
     ProcessBuilder builder = new ProcessBuilder("bash", "-c", script).directory(work.toFile());
     builder.environment().keySet().removeIf(name -> name.startsWith("EBLA_"));
     builder.environment().merge("PATH", folder + "/path", (usual, own) -> own + ":" + usual);
+    builder.environment().put("JAVA_HOME", folder + "/jdk");
     return builder.start();
   }
 

@@ -9,11 +9,13 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.Map;
+import org.apache.commons.io.output.ProxyOutputStream;
 
 /**
  * What a command knows of the process that runs it.
@@ -34,7 +36,7 @@ public record Console(
   public static Console ofProcess() {
     return new Console(
         System.in,
-        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)),
+        new BufferedWriter(new OutputStreamWriter(standardOutput(), UTF_8)),
         new PrintWriter(System.err, true, UTF_8),
         Boolean.getBoolean("ebla.stdin.terminal"),
         Boolean.getBoolean("ebla.stderr.terminal"),
@@ -55,5 +57,14 @@ public record Console(
   /** Starts a progress bar on standard error. The total is -1 if it is not known yet. */
   public Progress progress(String task, long total, Progress.Unit unit) {
     return new Progress(task, total, unit, err, errIsTerminal);
+  }
+
+  private static OutputStream standardOutput() {
+    return new ProxyOutputStream(new FileOutputStream(FileDescriptor.out)) {
+      @Override
+      protected void handleIOException(IOException e) throws IOException {
+        throw new IOException("cannot write to standard output: " + e.getMessage(), e);
+      }
+    };
   }
 }
