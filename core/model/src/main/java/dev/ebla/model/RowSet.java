@@ -36,6 +36,11 @@ public record RowSet(List<RowRange> ranges) implements Serializable {
     return ranges.isEmpty();
   }
 
+  /** The smallest range that holds all of this set, which must not be empty. */
+  public RowRange span() {
+    return new RowRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end());
+  }
+
   public RowSet intersect(RowRange range) {
     return intersect(of(range));
   }

@@ -49,10 +49,10 @@ public final class Packing {
   }
 
   public static ByteString packRows(RowSet rows) {
-    return pack(out -> RequestCodec.writeRows(out, rows));
+    return pack(out -> out.writeRows(rows));
   }
 
   public static RowSet rows(ByteString field) {
-    return RequestCodec.readRows(reader(field));
+    return reader(field).readRows();
   }
 }

@@ -3,7 +3,6 @@ package dev.ebla.protocol;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Mutation;
 import dev.ebla.model.RowMutation;
-import dev.ebla.model.RowSet;
 import dev.ebla.model.Selection;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
@@ -52,15 +51,6 @@ public final class RequestCodec {
   public static Selection readSelection(ByteReader in) {
     return new Selection(
         in.readList(() -> new Selection.Choice(in.readString(), readOptional(in))), in.readInt());
-  }
-
-  public static void writeRows(ByteWriter out, RowSet rows) {
-    out.writeVarint(rows.ranges().size());
-    rows.ranges().forEach(out::writeRange);
-  }
-
-  public static RowSet readRows(ByteReader in) {
-    return new RowSet(in.readList(in::readRange));
   }
 
   static void writeOptional(ByteWriter out, @Nullable Bytes bytes) {

@@ -9,6 +9,11 @@ import org.apache.hadoop.fs.FileSystem;
 public final class FileSystems {
   private FileSystems() {}
 
+  /** As {@link #open}, but an instance that others may share, which the caller must not close. */
+  public static FileSystem shared(URI root, Configuration conf) throws IOException {
+    return "file".equals(root.getScheme()) ? open(root, conf) : FileSystem.get(root, conf);
+  }
+
   /**
    * A private instance, which the caller closes. Local folders get one of our own, because Hadoop's
    * usual one ignores {@code hsync}.

@@ -7,7 +7,6 @@ import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
 import dev.ebla.model.tablet.Slice;
 import dev.ebla.model.tablet.SliceStack;
-import dev.ebla.protocol.RequestCodec;
 import dev.ebla.server.coordination.Decisions;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,12 +28,12 @@ public record PendingLoad(Decisions.Round round, SliceStack slices, RowSet overw
 
   public void writeTo(ByteWriter out) {
     slices.writeTo(out.writeString(round.toString()));
-    RequestCodec.writeRows(out, overwrite);
+    out.writeRows(overwrite);
   }
 
   public static PendingLoad readFrom(ByteReader in) {
     return new PendingLoad(
-        Decisions.Round.parse(in.readString()), SliceStack.readFrom(in), RequestCodec.readRows(in));
+        Decisions.Round.parse(in.readString()), SliceStack.readFrom(in), in.readRows());
   }
 
   private List<RowRange> rangesKept() {

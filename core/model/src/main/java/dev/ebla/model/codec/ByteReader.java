@@ -2,6 +2,7 @@ package dev.ebla.model.codec;
 
 import dev.ebla.model.Bytes;
 import dev.ebla.model.RowRange;
+import dev.ebla.model.RowSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -121,6 +122,10 @@ public final class ByteReader {
 
   public String readString() {
     return readBytes().toUtf8();
+  }
+
+  public RowSet readRows() {
+    return new RowSet(readList(this::readRange));
   }
 
   public RowRange readRange() {

@@ -2,6 +2,7 @@ package dev.ebla.model.codec;
 
 import dev.ebla.model.Bytes;
 import dev.ebla.model.RowRange;
+import dev.ebla.model.RowSet;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -104,6 +105,12 @@ public final class ByteWriter {
 
   public ByteWriter writeString(String text) {
     return writeBytes(Bytes.utf8(text));
+  }
+
+  public ByteWriter writeRows(RowSet rows) {
+    writeVarint(rows.ranges().size());
+    rows.ranges().forEach(this::writeRange);
+    return this;
   }
 
   public ByteWriter writeRange(RowRange range) {

@@ -111,8 +111,8 @@ final class BlockBuilder {
     return bytes;
   }
 
-  /** Adds whole typed rows, whose cells take the slice's timestamp. Null columns are left out. */
-  void gather(@Nullable TrackWriter[] columns, Picks picks, int from, int to) {
+  /** Adds whole typed rows, whose cells take the slice's timestamp. */
+  void gather(List<TrackWriter> columns, Picks picks, int from, int to) {
     for (int i = 0; i < tracks.keyParts.size(); i++) {
       int part = i;
       tracks
@@ -120,12 +120,9 @@ final class BlockBuilder {
           .get(i)
           .gather(rows, picks.column(s -> s.keyParts().get(part)), picks, from, to);
     }
-    for (int i = 0; i < columns.length; i++) {
+    for (int i = 0; i < columns.size(); i++) {
       int column = i;
-      TrackWriter track = columns[i];
-      if (track != null) {
-        track.gather(rows, picks.column(s -> s.columns().get(column)), picks, from, to);
-      }
+      columns.get(i).gather(rows, picks.column(s -> s.columns().get(column)), picks, from, to);
     }
     tracks.marker().repeat(rows, to - from, 0);
     for (int i = from; i < to; i++) {

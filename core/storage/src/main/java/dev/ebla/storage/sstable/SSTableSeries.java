@@ -1,9 +1,11 @@
 package dev.ebla.storage.sstable;
 
 import dev.ebla.model.Bytes;
+import dev.ebla.model.schema.Field;
 import dev.ebla.model.schema.LocalityGroup;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.model.tablet.Slice;
+import dev.ebla.storage.vector.Picks;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -51,9 +53,18 @@ public final class SSTableSeries implements Closeable {
     this.plan = plan;
   }
 
-  /**
-   * The writer for the next row, and for as many later ones as the caller knows to precede the end.
-   */
+  /** Adds the first {@code count} picks, as {@link SSTableWriter#addRows} does. */
+  public void addRows(List<Field.Column> columns, Picks picks, int count) throws IOException {
+    int from = 0;
+    while (from < count) {
+      SSTableWriter writer = writerFor(picks.key(from));
+      int to = picks.lowerBound(from, count, Objects.requireNonNull(open).target().end());
+      writer.addRows(columns, picks, from, to);
+      from = to;
+    }
+  }
+
+  /** The writer for the next row. */
   public SSTableWriter writerFor(Bytes row) throws IOException {
     if (open != null) {
       Bytes end = open.target().end();

@@ -16,8 +16,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
 /**
  * Writes one SSTable from rows in order, given entry by entry or column by column. It holds one run
@@ -79,20 +78,17 @@ public final class SSTableWriter {
    * timestamp.
    *
    * @param columns what the sources' columns are
-   * @param stored which of them belong in this file
    */
-  public void addRows(
-      List<Field.Column> columns, Predicate<Field.Column> stored, Picks picks, int from, int to)
+  public void addRows(List<Field.Column> columns, Picks picks, int from, int to)
       throws IOException {
     if (from == to) {
       return;
     }
     advanceTo(picks.key(from), picks.key(to - 1));
-    @Nullable TrackWriter[] targets = new TrackWriter[columns.size()];
-    for (int i = 0; i < targets.length; i++) {
-      Field.Column column = columns.get(i);
-      targets[i] = stored.test(column) ? tracks.typed(Tracks.nameOf(schema, column)) : null;
-    }
+    List<TrackWriter> targets =
+        columns.stream()
+            .map(c -> Objects.requireNonNull(tracks.typed(Tracks.nameOf(schema, c))))
+            .toList();
     for (int next = from; next < to; ) {
       if (block.isFull()) {
         finishBlock();

@@ -1,13 +1,16 @@
 package dev.ebla.storage.vector;
 
 import dev.ebla.model.Bytes;
+import java.io.Serializable;
 import java.util.Arrays;
 
 /**
  * Byte strings side by side: string {@code i} lies from {@code offsets[i]} to {@code offsets[i +
  * 1]}.
  */
-public final class Strings {
+public final class Strings implements Serializable {
+  private static final long serialVersionUID = 1;
+
   public static final Strings EMPTY = new Strings(new byte[0], new int[1], 0);
 
   private final byte[] data;

@@ -2,6 +2,7 @@ package dev.ebla.storage.vector;
 
 import dev.ebla.model.codec.ByteWriter;
 import dev.ebla.model.codec.KeyCodec;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -11,7 +12,8 @@ import java.util.List;
  * @param keyParts the key's parts in order, with fixed-width ones as their key bits
  * @param columns the values of the columns that are being written, with null to erase
  */
-public record TypedRows(Strings keys, List<Values> keyParts, List<Values> columns) {
+public record TypedRows(Strings keys, List<Values> keyParts, List<Values> columns)
+    implements Serializable {
 
   public static Strings keysOf(List<Values> keyParts, int rows) {
     Values[] parts = keyParts.toArray(new Values[0]);

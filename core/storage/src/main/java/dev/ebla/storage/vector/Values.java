@@ -2,6 +2,7 @@ package dev.ebla.storage.vector;
 
 import dev.ebla.model.Bytes;
 import dev.ebla.model.codec.ByteWriter;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param nulls which positions have no value; null if all have one
  */
 public record Values(
-    int width, long[] numbers, Strings strings, boolean coded, boolean @Nullable [] nulls) {
+    int width, long[] numbers, Strings strings, boolean coded, boolean @Nullable [] nulls)
+    implements Serializable {
   private static final long[] NO_NUMBERS = new long[0];
 
   public static Values ofNumbers(int width, long[] numbers) {

@@ -1,0 +1,60 @@
+package dev.ebla.batch.load;
+
+import dev.ebla.model.Bytes;
+import dev.ebla.model.schema.TypedSchema;
+import dev.ebla.storage.vector.Strings;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+
+/**
+ * Sorts typed keys eight bytes at a time, by radix, and looks further only where they tie. No typed
+ * key is a prefix of another, so a tie that reaches a key's end is a duplicate.
+ */
+final class KeySort {
+  /** Positions whose keys share their first {@code skip} bytes. */
+  private record Tie(int from, int to, int skip) {}
+
+  private KeySort() {}
+
+  /** The keys' positions, in key order. */
+  static int[] order(Strings keys, TypedSchema schema) {
+    long[] rows = new long[keys.count()];
+    Arrays.setAll(rows, i -> i);
+    long[] words = new long[rows.length];
+    Deque<Tie> ties = new ArrayDeque<>();
+    ties.push(new Tie(0, rows.length, 0));
+    while (!ties.isEmpty()) {
+      Tie tie = ties.pop();
+      boolean sorted = true;
+      for (int i = tie.from(); i < tie.to(); i++) {
+        words[i] = keys.prefix((int) rows[i], tie.skip());
+        sorted &= i == tie.from() || words[i - 1] <= words[i];
+      }
+      if (!sorted) {
+        LongArrays.radixSort(words, rows, tie.from(), tie.to());
+      }
+      int start = tie.from();
+      while (start < tie.to()) {
+        int end = start + 1;
+        while (end < tie.to() && words[end] == words[start]) {
+          end++;
+        }
+        if (end - start > 1) {
+          if (keys.length((int) rows[start]) <= tie.skip() + Long.BYTES) {
+            throw duplicate(schema, keys.get((int) rows[start]));
+          }
+          ties.push(new Tie(start, end, tie.skip() + Long.BYTES));
+        }
+        start = end;
+      }
+    }
+    return Arrays.stream(rows).mapToInt(row -> (int) row).toArray();
+  }
+
+  static IllegalArgumentException duplicate(TypedSchema schema, Bytes key) {
+    return new IllegalArgumentException(
+        "two rows in one write have the key " + schema.decodeKey(key) + "; nothing was written");
+  }
+}

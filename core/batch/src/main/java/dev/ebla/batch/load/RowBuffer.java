@@ -1,0 +1,103 @@
+package dev.ebla.batch.load;
+
+import dev.ebla.model.Limits;
+import dev.ebla.model.schema.Field;
+import dev.ebla.model.schema.TypedSchema;
+import dev.ebla.storage.vector.Strings;
+import dev.ebla.storage.vector.TypedRows;
+import dev.ebla.storage.vector.Values;
+import dev.ebla.storage.vector.ValuesBuilder;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Typed rows in any order, encoded into columns as they arrive, until there are enough to sort. */
+public final class RowBuffer {
+  public static final long DEFAULT_MEMORY = 64 << 20;
+
+  private static final int DICTIONARY_BYTES = 16 << 20;
+  private static final int ROWS_BETWEEN_REVIEWS = 4096;
+
+  /** The sort's two arrays, a key's offset, and its terminators. */
+  private static final int SORT_BYTES_PER_ROW = 32;
+
+  private final TypedSchema schema;
+  private final Field[] fields;
+  private final ValuesBuilder[] builders;
+  private final long memoryBytes;
+  private int rows;
+  private long stringBytesSinceCheck;
+  private long keyBytes;
+  private long heapBytes;
+
+  /**
+   * @param fields every key part, and the columns that the load writes
+   */
+  public RowBuffer(TypedSchema schema, List<Field> fields, long memoryBytes) {
+    this.schema = schema;
+    this.fields = fields.toArray(new Field[0]);
+    this.builders =
+        fields.stream()
+            .map(field -> new ValuesBuilder(field.type().width(), DICTIONARY_BYTES))
+            .toArray(ValuesBuilder[]::new);
+    this.memoryBytes = memoryBytes;
+  }
+
+  /** Sets a fixed-width field of the current row to a value with these bits. */
+  public void setBits(int field, long bits) {
+    if (fields[field] instanceof Field.KeyPart part) {
+      keyBytes += part.type().width();
+      builders[field].addNumber(part.type().toKeyBits(bits));
+    } else {
+      builders[field].addNumber(bits);
+    }
+  }
+
+  public void setBytes(int field, byte[] array, int offset, int length) {
+    Limits.check("a value", length, Limits.VALUE_BYTES);
+    stringBytesSinceCheck += length;
+    keyBytes += fields[field] instanceof Field.KeyPart ? length : 0;
+    builders[field].addString(array, offset, length);
+  }
+
+  public void setNull(int field) {
+    if (fields[field] instanceof Field.KeyPart part) {
+      throw new IllegalArgumentException("key column '" + part.name() + "' must not be null");
+    }
+    builders[field].addNull();
+  }
+
+  /** Ends a row, each of whose fields has been set once. Returns whether the buffer is full. */
+  public boolean endRow() {
+    rows++;
+    if (rows % ROWS_BETWEEN_REVIEWS == 0 || stringBytesSinceCheck > memoryBytes / 16) {
+      stringBytesSinceCheck = 0;
+      heapBytes = keyBytes + (long) SORT_BYTES_PER_ROW * rows;
+      for (ValuesBuilder builder : builders) {
+        builder.reviewDictionary();
+        heapBytes += builder.heapBytes();
+      }
+    }
+    return heapBytes >= memoryBytes;
+  }
+
+  /** Throws {@link IllegalArgumentException} if a key is too long, or two rows have the same. */
+  public SortedRun sort() {
+    Values[] parts = new Values[schema.key().size()];
+    List<Values> columns = new ArrayList<>();
+    long bytes = 0;
+    for (int i = 0; i < fields.length; i++) {
+      bytes += builders[i].storedBytes();
+      if (fields[i] instanceof Field.KeyPart part) {
+        parts[part.position()] = builders[i].view();
+      } else {
+        columns.add(builders[i].view());
+      }
+    }
+    Strings keys = TypedRows.keysOf(List.of(parts), rows);
+    for (int row = 0; row < rows; row++) {
+      Limits.checkRowKey(keys.length(row));
+    }
+    int[] order = KeySort.order(keys, schema);
+    return new SortedRun(new TypedRows(keys, List.of(parts), columns), order, bytes);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.ebla.batch.load;
+
+import com.google.common.collect.Lists;
+import dev.ebla.model.schema.LocalityGroup;
+import dev.ebla.model.schema.TableSchema;
+import dev.ebla.model.tablet.Slice;
+import dev.ebla.storage.sstable.SSTableSeries;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Keeps a merge's memory bounded, however many sorted runs there are. */
+final class Runs {
+  /** Each open run holds its dictionaries and a few megabytes that it has read ahead. */
+  private static final int MAX_OPEN = 24;
+
+  @FunctionalInterface
+  interface Merge {
+    void into(SSTableSeries output, List<Slice> runs) throws IOException;
+  }
+
+  private Runs() {}
+
+  /** Merges neighbouring runs until few enough are left to open at once. Their order is kept. */
+  static List<Slice> fewEnough(
+      List<Slice> runs, Scratch scratch, TableSchema schema, LocalityGroup group, Merge merge)
+      throws IOException {
+    List<Slice> left = runs;
+    while (left.size() > MAX_OPEN) {
+      List<Slice> fewer = new ArrayList<>();
+      for (List<Slice> neighbours : Lists.partition(left, MAX_OPEN)) {
+        try (SSTableSeries run = scratch.newRun(schema, group)) {
+          merge.into(run, neighbours);
+          fewer.addAll(run.finish());
+        }
+        scratch.delete(neighbours);
+      }
+      left = fewer;
+    }
+    return left;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.ebla.batch.load;
+
+import dev.ebla.model.Bytes;
+import dev.ebla.model.schema.Field;
+import dev.ebla.model.schema.TableSchema;
+import dev.ebla.storage.sstable.SSTableWriter;
+import dev.ebla.storage.vector.Picks;
+import dev.ebla.storage.vector.TypedRows;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * A buffer's rows, and their order.
+ *
+ * @param order the rows' positions, in key order
+ * @param bytes about what the rows take in a file, before packing and compression
+ */
+public record SortedRun(TypedRows rows, int[] order, long bytes) implements Serializable {
+  private static final int SAMPLES = 128;
+
+  /** Evenly spaced keys, each standing for the bytes up to the next. */
+  public List<Boundaries.Sample> sample() {
+    int count = Math.min(SAMPLES, order.length);
+    List<Boundaries.Sample> samples = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      samples.add(
+          new Boundaries.Sample(key((int) ((long) i * order.length / count)), bytes / count));
+    }
+    return samples;
+  }
+
+  /**
+   * Encodes the rows as one small SSTable for each partition that has any.
+   *
+   * @param columns the written columns, in the order in which the buffer was given them
+   * @param starts each partition's first key
+   */
+  public List<RunChunk> cut(TableSchema schema, List<Field.Column> columns, List<Bytes> starts)
+      throws IOException {
+    Picks picks = new Picks(List.of(rows), new int[order.length], order);
+    List<RunChunk> chunks = new ArrayList<>();
+    int from = 0;
+    while (from < order.length) {
+      int partition = Boundaries.partOf(starts, key(from));
+      Bytes end = partition + 1 < starts.size() ? starts.get(partition + 1) : null;
+      int to = picks.lowerBound(from, order.length, end);
+      ByteArrayOutputStream file =
+          new ByteArrayOutputStream((int) (bytes * (to - from) / order.length));
+      SSTableWriter writer = new SSTableWriter(file, schema, Scratch.OPTIONS);
+      writer.addRows(columns, picks, from, to);
+      writer.finish();
+      addChunks(partition, file.toByteArray(), chunks);
+      from = to;
+    }
+    return chunks;
+  }
+
+  private static void addChunks(int partition, byte[] file, List<RunChunk> chunks) {
+    UUID run = UUID.randomUUID();
+    for (int at = 0; at < file.length; at += RunChunk.MAX_BYTES) {
+      int end = Math.min(file.length, at + RunChunk.MAX_BYTES);
+      chunks.add(new RunChunk(partition, run, at, Arrays.copyOfRange(file, at, end)));
+    }
+  }
+
+  private Bytes key(int rank) {
+    return rows.keys().get(order[rank]);
+  }
+}
