@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -74,7 +75,7 @@ final class LoadCommitter extends OutputCommitter {
   @Override
   public void commitTask(TaskAttemptContext context) throws IOException {
     FileSystem fs = fs(context);
-    Path won = new Path(plan.stagingPath(), context.getTaskAttemptID().getTaskID() + TASK);
+    Path won = taskList(context.getTaskAttemptID().getTaskID());
     fs.delete(won, false);
     if (!fs.rename(attemptList(context), won)) {
       throw new IOException("cannot rename " + attemptList(context) + " to " + won);
@@ -92,7 +93,7 @@ final class LoadCommitter extends OutputCommitter {
     }
     FileSystem fs = fs(context);
     FileStatus[] lists = fs.listStatus(plan.stagingPath(), path -> path.getName().endsWith(TASK));
-    Arrays.sort(lists, Comparator.comparing(LoadCommitter::taskOf).reversed());
+    Arrays.sort(lists, Comparator.reverseOrder());
     List<Slice> slices = new ArrayList<>();
     for (FileStatus list : lists) {
       try (InputStream in = fs.open(list.getPath())) {
@@ -112,9 +113,10 @@ final class LoadCommitter extends OutputCommitter {
     }
   }
 
-  private static TaskID taskOf(FileStatus list) {
-    String name = list.getPath().getName();
-    return TaskID.forName(name.substring(0, name.length() - TASK.length()));
+  /** The names sort as the tasks' numbers do. */
+  private Path taskList(TaskID task) {
+    String name = String.format(Locale.ROOT, "%s-%010d%s", task.getTaskType(), task.getId(), TASK);
+    return new Path(plan.stagingPath(), name);
   }
 
   private Path attemptList(TaskAttemptContext context) {

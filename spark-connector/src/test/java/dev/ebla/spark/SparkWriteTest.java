@@ -101,7 +101,8 @@ class SparkWriteTest extends SparkFixture {
     sql("INSERT INTO guarded VALUES (-1, 0)");
 
     assertThatThrownBy(
-            () -> sql("INSERT OVERWRITE guarded SELECT id, 1 div (99 - id) FROM range(0, 100, 1, 4)"))
+            () ->
+                sql("INSERT OVERWRITE guarded SELECT id, 1 div (99 - id) FROM range(0, 100, 1, 4)"))
         .hasStackTraceContaining("DIVIDE_BY_ZERO");
     for (int tasks : new int[] {1, 4}) {
       assertThatThrownBy(
