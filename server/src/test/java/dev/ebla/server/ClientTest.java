@@ -87,7 +87,8 @@ class ClientTest {
 
     admin.dropTable("again");
     assertThat(admin.tables()).doesNotContain("again");
-    assertThatThrownBy(() -> client.table("again")).hasMessage("no table is named 'again'");
+    assertThatThrownBy(() -> client.table("again"))
+        .hasMessageStartingWith("no table is named 'again'; create it");
     assertThat(contents(create("again"))).isEmpty();
     assertThatThrownBy(() -> old.mutate(put("a", "late")))
         .matches(failsWith(Code.NOT_FOUND))

@@ -18,6 +18,8 @@ import java.util.UUID;
 
 /** Creates, drops and looks after tables. */
 public final class Admin {
+  private static final int NAMES_SUGGESTED = 20;
+
   private final Connection connection;
 
   Admin(Connection connection) {
@@ -43,8 +45,7 @@ public final class Admin {
 
   /** Fails with {@link Code#NOT_FOUND} if there is no such table. */
   public TableDescriptor describeTable(String name) {
-    return findTable(name)
-        .orElseThrow(() -> new EblaException(Code.NOT_FOUND, "no table is named '" + name + "'"));
+    return findTable(name).orElseThrow(() -> noSuchTable(name));
   }
 
   /** The tables' names, sorted. */
@@ -78,6 +79,14 @@ public final class Admin {
   /** The table's tablets in key order. Waits until each has a server. */
   public List<TabletLocation> tablets(String name) {
     return connection.tabletsOf(describeTable(name));
+  }
+
+  private EblaException noSuchTable(String name) {
+    List<String> names = tables();
+    String others =
+        names.isEmpty() || names.size() > NAMES_SUGGESTED ? "" : ", or use one of " + names;
+    return new EblaException(
+        Code.NOT_FOUND, "no table is named '" + name + "'; create it" + others);
   }
 
   private TableRequest requestFor(String name) {

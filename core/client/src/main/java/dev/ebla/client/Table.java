@@ -52,8 +52,8 @@ public final class Table {
   }
 
   /**
-   * Applies each mutation on its own; those of one row in the order given. After a failure no more
-   * are sent, and the first failure is thrown once none is in flight.
+   * Applies each mutation on its own; those of one row in the order given. Once a failure is seen
+   * no more are sent, and the first failure is thrown once none is in flight.
    */
   public void mutateAll(List<RowMutation> mutations) {
     record Sent(Bytes row, long bytes, CompletableFuture<Bytes> reply) {}

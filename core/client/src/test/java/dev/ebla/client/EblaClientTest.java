@@ -3,9 +3,16 @@ package dev.ebla.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ebla.client.internal.Connection;
+import dev.ebla.client.internal.Failures;
+import dev.ebla.protocol.wire.MasterGrpc;
+import dev.ebla.protocol.wire.Nothing;
+import dev.ebla.protocol.wire.TableRequest;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,6 +34,20 @@ class EblaClientTest {
         .isInstanceOf(EblaException.class)
         .hasMessage(
             "'" + address + "' is not a cluster's address; write ebla://host:port[,host:port]");
+  }
+
+  /** A socket that is never read is what a frozen server looks like. */
+  @Test
+  void aCallWithNoDeadlineDoesNotWaitForEverForAFrozenServer() throws IOException {
+    try (ServerSocket frozen = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+      String server = "127.0.0.1:" + frozen.getLocalPort();
+      try (Connection connection = new Connection("ebla://" + server, Duration.ofDays(1))) {
+        Future<Nothing> reply =
+            MasterGrpc.newFutureStub(connection.channel(server))
+                .flushTable(TableRequest.getDefaultInstance());
+        assertThatThrownBy(() -> Failures.await(reply)).hasMessage("the server does not answer");
+      }
+    }
   }
 
   @Test

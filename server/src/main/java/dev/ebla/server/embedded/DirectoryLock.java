@@ -10,6 +10,7 @@ import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,6 +30,11 @@ import org.slf4j.LoggerFactory;
  * one of these objects for a directory.
  */
 final class DirectoryLock implements Closeable {
+  static final String DATA = "data";
+  static final String ZOOKEEPER = "zookeeper";
+
+  private static final String LOCK_FILE = "ebla.lock";
+  private static final String ADDRESS_FILE = "ebla.address";
   private static final Logger LOG = LoggerFactory.getLogger(DirectoryLock.class);
   private static final int GATE = 0;
   private static final int HOLDER = 1;
@@ -45,7 +51,7 @@ final class DirectoryLock implements Closeable {
     this.directory = directory;
     this.file =
         FileChannel.open(
-            directory.resolve("lock"),
+            directory.resolve(LOCK_FILE),
             StandardOpenOption.CREATE,
             StandardOpenOption.READ,
             StandardOpenOption.WRITE);
@@ -59,6 +65,16 @@ final class DirectoryLock implements Closeable {
       } catch (IOException e) {
         String why = Files.exists(directory) ? "it is a file" : e.toString();
         throw new IOException("cannot keep a cluster in " + directory + ": " + why, e);
+      }
+    }
+    // The lock is made before these folders and looked for after them, so a rival's start is safe.
+    for (String name : List.of(DATA, ZOOKEEPER)) {
+      if (Files.exists(directory.resolve(name))
+          && !Files.exists(directory.resolve(LOCK_FILE))
+          && !Files.exists(directory.resolve(ADDRESS_FILE))) {
+        throw new IOException(
+            "cannot keep a cluster in %s: its '%s' is not Ebla's; choose another directory"
+                .formatted(directory, name));
       }
     }
     return directory.toRealPath();
@@ -83,7 +99,7 @@ final class DirectoryLock implements Closeable {
       lock.enterGate();
       if (lock.file.tryLock(HOLDER, 1, false) == null) {
         lock.file.lock(GUESTS, 1, true);
-        lock.address = Files.readString(directory.resolve("address")).strip();
+        lock.address = Files.readString(directory.resolve(ADDRESS_FILE)).strip();
         lock.leaveGate();
       }
       return lock;
@@ -103,7 +119,7 @@ final class DirectoryLock implements Closeable {
 
   /** Lets guests in. */
   void publish(String clusterAddress) throws IOException {
-    Files.writeString(directory.resolve("address"), clusterAddress + "\n");
+    Files.writeString(directory.resolve(ADDRESS_FILE), clusterAddress + "\n");
     address = clusterAddress;
     leaveGate();
   }

@@ -57,7 +57,7 @@ public final class EmbeddedCluster implements AutoCloseable {
     this.lock = lock;
     this.masterPort = options.port();
     this.hadoop = options.hadoop().get();
-    this.zooKeeper = new EmbeddedZooKeeper(directory.resolve("zookeeper"));
+    this.zooKeeper = new EmbeddedZooKeeper(directory.resolve(DirectoryLock.ZOOKEEPER));
   }
 
   public static EmbeddedCluster start(Path directory) throws IOException {
@@ -259,7 +259,8 @@ public final class EmbeddedCluster implements AutoCloseable {
   }
 
   private ServerConfig config(Map<String, String> own) {
-    URI root = options.root() == null ? directory.resolve("data").toUri() : options.root();
+    URI root =
+        options.root() == null ? directory.resolve(DirectoryLock.DATA).toUri() : options.root();
     // The heap is shared with the command or the test that runs the cluster.
     String share = Long.toString(Runtime.getRuntime().maxMemory() / 8 / options.servers());
     Map<String, String> settings = new HashMap<>();

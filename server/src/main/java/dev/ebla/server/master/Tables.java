@@ -56,7 +56,10 @@ final class Tables {
         .orElseThrow(
             () ->
                 new EblaException(
-                    Code.ALREADY_EXISTS, "table '" + wanted.name() + "' already exists"))
+                    Code.ALREADY_EXISTS,
+                    "table '"
+                        + wanted.name()
+                        + "' already exists; drop it, or choose another name"))
         .table();
   }
 

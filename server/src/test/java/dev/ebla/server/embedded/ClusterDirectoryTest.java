@@ -108,6 +108,14 @@ class ClusterDirectoryTest {
   }
 
   @Test
+  void aDirectoryWithSomeoneElsesDataIsLeftAsItWas() throws IOException {
+    Files.createDirectory(dir.resolve("data"));
+    assertThatThrownBy(() -> ClusterDirectory.open(dir))
+        .hasMessageContaining("'data' is not Ebla's");
+    assertThat(dir.toFile().list()).containsExactly("data");
+  }
+
+  @Test
   void aTakenPortIsNamedAndLeavesTheDirectoryFree() throws IOException {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
       EmbeddedOptions options = EmbeddedOptions.DEFAULTS.withPort(taken.getLocalPort());

@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** The stream that carries all single-row calls to one server. Once broken, it is replaced. */
 final class CallStream implements StreamObserver<Frame> {
   private final String address;
+  private final Consumer<String> onLost;
   private final FrameSender sender;
   private final AtomicLong lastId = new AtomicLong();
   private final Map<Long, RowCall> unanswered = new ConcurrentHashMap<>();
   private volatile @Nullable EblaException failure;
 
-  CallStream(String address, Transport.Link link) {
+  CallStream(String address, Transport.Link link, Consumer<String> onLost) {
+    this.onLost = onLost;
     this.address = address;
     this.sender = new FrameSender(link.eventLoop(), new Opener(link.channel()));
   }
@@ -80,6 +82,7 @@ final class CallStream implements StreamObserver<Frame> {
 
   @Override
   public void onError(Throwable error) {
+    onLost.accept(address);
     fail(Failures.unavailable("lost " + address + ": " + Failures.of(error).getMessage()));
   }
 

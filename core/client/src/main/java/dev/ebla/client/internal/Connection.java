@@ -37,7 +37,6 @@ import java.util.function.Function;
 /** What the calls of one client share: channels, the location cache, and threads for retries. */
 public final class Connection implements AutoCloseable {
   private static final int LOOKUP_THREADS = 4;
-  private static final int EXPIRY_MILLIS = 100;
 
   private final Duration timeout;
   private final Links links;
@@ -55,16 +54,16 @@ public final class Connection implements AutoCloseable {
       throw new IllegalArgumentException("a timeout must be positive, but is " + timeout);
     }
     this.timeout = timeout;
-    links = new Links();
+    locator = new Locator(this);
+    links = new Links(locator::forgetServer);
     directory = new Directory(address, seeds, links);
     callbacks = new ForkJoinPool();
     lookups =
         Executors.newScheduledThreadPool(
             LOOKUP_THREADS,
             new ThreadFactoryBuilder().setDaemon(true).setNameFormat("ebla-lookup-%d").build());
-    lookups.scheduleWithFixedDelay(
-        links::expireCalls, EXPIRY_MILLIS, EXPIRY_MILLIS, TimeUnit.MILLISECONDS);
-    locator = new Locator(this);
+    long interval = Links.CHECK_INTERVAL.toMillis();
+    lookups.scheduleWithFixedDelay(links::checkProgress, interval, interval, TimeUnit.MILLISECONDS);
   }
 
   public Directory directory() {

@@ -10,19 +10,23 @@ import dev.ebla.protocol.wire.DirectoryGrpc;
 import dev.ebla.protocol.wire.DirectoryGrpc.DirectoryBlockingStub;
 import dev.ebla.protocol.wire.Locations;
 import dev.ebla.protocol.wire.Nothing;
-import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks whichever server answers: those that the user named, and those that they have named. */
 public final class Directory {
   private static final String SCHEME = "ebla://";
   private static final int ANSWER_SECONDS = 5;
+
+  /** Enough to outlast the named ones, and few enough to find a whole cluster silent quickly. */
+  private static final int SERVERS_LEARNED = 3;
 
   private final String cluster;
   private final List<String> seeds;
@@ -55,15 +59,21 @@ public final class Directory {
   /** Where the root tablet and the master are now. One attempt. */
   public Locations locate() {
     Locations locations = ask(server -> server.locate(Nothing.getDefaultInstance()));
-    learned = locations.getServersList();
+    List<String> servers = new ArrayList<>(locations.getServersList());
+    Collections.shuffle(servers);
+    learned = servers.stream().limit(SERVERS_LEARNED).toList();
     return locations;
   }
 
-  /** One attempt at each server, until one answers. */
+  /** Tries the servers in turn, until one answers. */
   <T> T ask(Function<DirectoryBlockingStub, T> question) {
-    Set<String> servers = new LinkedHashSet<>(List.of(lastToAnswer));
-    servers.addAll(seeds);
-    servers.addAll(learned);
+    List<String> servers =
+        Stream.of(List.of(lastToAnswer), seeds, learned)
+            .flatMap(List::stream)
+            .distinct()
+            .collect(Collectors.toCollection(ArrayList::new));
+    // On a busy machine a new JVM can spend the whole first attempt loading classes.
+    servers.add(servers.get(0));
     EblaException last = null;
     for (String server : servers) {
       try {
@@ -89,12 +99,10 @@ public final class Directory {
     if (failure.code() != Code.UNAVAILABLE) {
       throw failure;
     }
-    boolean silent = error.getStatus().getCode() == Status.Code.DEADLINE_EXCEEDED;
-    String why = silent ? "no answer in " + ANSWER_SECONDS + " s" : failure.getMessage();
     return new EblaException(
         Code.UNREACHABLE,
         "cannot reach %s (%s); check the address, and that the cluster is running"
-            .formatted(cluster, why),
+            .formatted(cluster, failure.getMessage()),
         error);
   }
 

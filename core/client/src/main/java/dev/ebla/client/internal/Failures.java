@@ -55,6 +55,9 @@ public final class Failures {
   /** A status with a cause was made on this side, by a connection that broke. */
   public static EblaException of(Status status) {
     Throwable cause = status.getCause();
+    if (status.getCode() == Status.Code.DEADLINE_EXCEEDED || gaveUpOnChannel(status)) {
+      return unavailable("the server does not answer");
+    }
     String message = Objects.toString(status.getDescription(), status.getCode().name());
     if (cause != null) {
       Throwable root = Throwables.getRootCause(cause);
@@ -73,6 +76,10 @@ public final class Failures {
           default -> Code.UNAVAILABLE;
         };
     return new EblaException(code, message);
+  }
+
+  private static boolean gaveUpOnChannel(Status status) {
+    return Objects.toString(status.getDescription(), "").startsWith("Channel shutdown");
   }
 
   /** What a server answers. Its own timeouts and shutdown are reasons for the caller to retry. */

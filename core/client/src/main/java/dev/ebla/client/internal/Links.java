@@ -4,16 +4,30 @@ import dev.ebla.client.EblaException;
 import dev.ebla.client.EblaException.Code;
 import dev.ebla.protocol.Transport;
 import io.grpc.ConnectivityState;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** One channel, and one call stream, for each server. */
 final class Links implements AutoCloseable {
+  /** How often {@link #checkProgress} is to be called. */
+  static final Duration CHECK_INTERVAL = Duration.ofMillis(100);
+
+  private static final int CHECKS_TO_CONNECT = 40;
+
+  private final Consumer<String> onLost;
   private final Transport transport = new Transport("ebla-client");
   private final Map<String, Transport.Link> links = new HashMap<>(); // guarded by this
   private final Map<String, CallStream> streams = new ConcurrentHashMap<>();
+  private final Map<Transport.Link, Integer> checksConnecting = new HashMap<>(); // guarded by this
   private boolean closed; // guarded by this
+
+  /** {@code onLost} is told the address of a server whose connection has failed. */
+  Links(Consumer<String> onLost) {
+    this.onLost = onLost;
+  }
 
   /**
    * A channel that has failed is replaced. It would otherwise back off for up to two minutes, and
@@ -42,11 +56,19 @@ final class Links implements AutoCloseable {
     }
     Transport.Link link = to(address);
     return streams.compute(
-        address, (key, old) -> old != null && old.isOpen() ? old : new CallStream(address, link));
+        address,
+        (key, old) -> old != null && old.isOpen() ? old : new CallStream(address, link, onLost));
   }
 
-  void expireCalls() {
+  /** Fails the calls that are overdue, and those that wait for a connection that is. */
+  void checkProgress() {
     streams.values().forEach(CallStream::expireCalls);
+    takeStuckLinks()
+        .forEach(
+            (address, link) -> {
+              onLost.accept(address);
+              link.channel().shutdownNow();
+            });
   }
 
   @Override
@@ -58,5 +80,27 @@ final class Links implements AutoCloseable {
     EblaException failure = new EblaException(Code.CANCELLED, "the client is closed");
     streams.values().forEach(stream -> stream.fail(failure));
     transport.close();
+  }
+
+  /**
+   * The kernel accepts connections for a frozen process. gRPC would wait for its greeting for ever,
+   * since pings start only after that.
+   */
+  private synchronized Map<String, Transport.Link> takeStuckLinks() {
+    checksConnecting.keySet().removeIf(link -> !isConnecting(link));
+    Map<String, Transport.Link> stuck = new HashMap<>();
+    links.forEach(
+        (address, link) -> {
+          if (isConnecting(link)
+              && checksConnecting.merge(link, 1, Integer::sum) > CHECKS_TO_CONNECT) {
+            stuck.put(address, link);
+          }
+        });
+    links.keySet().removeAll(stuck.keySet());
+    return stuck;
+  }
+
+  private static boolean isConnecting(Transport.Link link) {
+    return link.channel().getState(false) == ConnectivityState.CONNECTING;
   }
 }

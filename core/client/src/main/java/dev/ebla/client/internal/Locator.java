@@ -96,6 +96,13 @@ final class Locator {
     cacheOf(table).byStart.remove(tablet.range().start(), tablet);
   }
 
+  /** Spares each of a dead server's tablets from finding out for itself. */
+  void forgetServer(String address) {
+    for (TableCache cache : tables.values()) {
+      cache.byStart.values().removeIf(tablet -> addressOf(tablet).equals(address));
+    }
+  }
+
   /** Every tablet of a table, as METADATA has them now. Each has an owner. */
   List<Location> all(TableDescriptor table) {
     List<Location> tablets = new ArrayList<>();
