@@ -11,8 +11,13 @@
   <description>Web analytics: access logs to sessions to daily summaries.</description>
 
   <dependencies>
-    <dependency><groupId>dev.ebla</groupId><artifactId>ebla-model</artifactId></dependency>
+    <dependency><groupId>dev.ebla</groupId><artifactId>ebla-client</artifactId></dependency>
+    <dependency><groupId>dev.ebla</groupId><artifactId>ebla-batch</artifactId></dependency>
+    <dependency><groupId>dev.ebla</groupId><artifactId>ebla-mapreduce-connector</artifactId></dependency>
     <dependency><groupId>com.google.guava</groupId><artifactId>guava</artifactId></dependency>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
+    <dependency><groupId>org.apache.spark</groupId><artifactId>spark-sql_2.13</artifactId><scope>provided</scope></dependency>
+    <dependency><groupId>dev.ebla</groupId><artifactId>ebla-spark-connector</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>dev.ebla</groupId><artifactId>ebla-server</artifactId><scope>test</scope></dependency>
   </dependencies>
 </project>

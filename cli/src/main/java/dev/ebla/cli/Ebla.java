@@ -2,6 +2,8 @@ package dev.ebla.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ebla.cli.clicks.ClicksCommand;
+import dev.ebla.cli.clicks.DemoCommand;
 import dev.ebla.cli.command.Console;
 import dev.ebla.cli.command.Failures;
 import dev.ebla.cli.command.Invocation;
@@ -35,8 +37,10 @@ import picocli.CommandLine.Command;
     synopsisSubcommandLabel = "COMMAND",
     footer = {"  ebla demo", "  ebla sql 'SELECT * FROM click_summary'"},
     subcommands = {
+      DemoCommand.class,
       StartCommand.class,
       SqlCommand.class,
+      ClicksCommand.class,
       CreateCommand.class,
       TablesCommand.class,
       DescribeCommand.class,

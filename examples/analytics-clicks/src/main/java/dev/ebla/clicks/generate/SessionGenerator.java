@@ -2,21 +2,21 @@ package dev.ebla.clicks.generate;
 
 import static dev.ebla.clicks.session.Click.ABSENT;
 
-import com.google.common.collect.AbstractIterator;
 import dev.ebla.clicks.session.Click;
 import dev.ebla.clicks.session.Session;
 import dev.ebla.clicks.session.Visitor;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Random;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Exactly so many sessions, in time order, with a daily rhythm, returning visitors and popular
  * pages. They take a week, or a day for each 100,000 if that is longer. Addresses and domains are
  * those reserved for examples (RFC 5737, 3849 and 2606).
  */
-public final class SessionGenerator extends AbstractIterator<Session> {
+public final class SessionGenerator implements Iterator<Session> {
   private static final long FIRST_SECOND = Instant.parse("2026-01-05T00:00:00Z").getEpochSecond();
   private static final long DAY_SECONDS = 24 * 60 * 60;
   private static final long SESSIONS_PER_DAY = 100_000;
@@ -68,9 +68,14 @@ public final class SessionGenerator extends AbstractIterator<Session> {
   }
 
   @Override
-  protected @Nullable Session computeNext() {
-    if (made == count) {
-      return endOfData();
+  public boolean hasNext() {
+    return made < count;
+  }
+
+  @Override
+  public Session next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
     }
     long start = nextStart();
     int regular = skewed(busyUntil.length);

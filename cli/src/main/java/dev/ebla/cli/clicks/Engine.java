@@ -1,0 +1,7 @@
+package dev.ebla.cli.clicks;
+
+/** What runs the summary job. */
+enum Engine {
+  SPARK,
+  MAPREDUCE
+}

@@ -1,0 +1,41 @@
+package dev.ebla.cli.clicks;
+
+import dev.ebla.cli.command.EblaCommand;
+import dev.ebla.clicks.ingest.IngestResult;
+import dev.ebla.clicks.log.AccessLog;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "ingest",
+    description = {
+      "Add the hits of access logs to raw_clicks, in one atomic load.",
+      "Logs may come in any order. One that was ingested before, even if it has since been"
+          + " renamed, gzipped or has grown, counts once."
+    },
+    footer = "  ebla clicks ingest access.log access.log.1.gz --site example.com")
+final class IngestCommand extends EblaCommand {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "ACCESS_LOG",
+      description = "A log in the Common or Combined format, plain or gzipped.")
+  private List<Path> files = List.of();
+
+  @Option(
+      names = "--site",
+      paramLabel = "NAME",
+      description = "The site of every hit. Default: each line's virtual host, or else 'default'.")
+  private @Nullable String site;
+
+  @Override
+  protected void run() throws IOException {
+    List<AccessLog> logs = Pipeline.logs(console(), files, site);
+    IngestResult result = new Pipeline(client(), console()).load(loader -> loader.ingest(logs));
+    console().result(Reports.ingested(result));
+  }
+}
