@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ValuesBuilder {
   private static final int CODE_BYTES = 2;
+  private static final int[] NO_CODES = new int[0];
 
   private final int width;
   private final LongArrayList numbers = new LongArrayList();
@@ -96,44 +97,55 @@ public final class ValuesBuilder {
 
   /** Adds the picked values from {@code from} up to {@code to}, leaving out the nulls. */
   public void gather(Values[] sources, Picks picks, int from, int to) {
-    int[] source = picks.sourceOf();
-    int[] row = picks.rowOf();
-    if (width > 0) {
-      for (int i = from; i < to; i++) {
-        Values values = sources[source[i]];
-        if (!values.isNull(row[i])) {
-          numbers.add(values.numbers()[row[i]]);
-        }
-      }
-      return;
-    }
-    int[][] translations = new int[sources.length][];
-    for (int i = from; i < to; i++) {
-      Values values = sources[source[i]];
-      if (values.isNull(row[i])) {
-        continue;
-      }
-      if (coding && values.coded()) {
-        if (translations[source[i]] == null) {
-          translations[source[i]] = dictionary.translation(values.strings());
-        }
-        addTranslated(values, row[i], translations[source[i]]);
-      } else {
-        add(values, row[i]);
+    boolean byNumber = width > 0 || (coding && Arrays.stream(sources).allMatch(Values::coded));
+    int done = byNumber ? gatherNumbers(sources, picks, from, to) : from;
+    for (int i = done; i < to; i++) {
+      Values values = sources[picks.sourceOf()[i]];
+      if (!values.isNull(picks.rowOf()[i])) {
+        add(values, picks.rowOf()[i]);
       }
     }
   }
 
-  private void addTranslated(Values values, int row, int[] translation) {
-    int theirs = (int) values.numbers()[row];
-    if (translation[theirs] != 0) {
-      numbers.add(translation[theirs] - 1L);
-      return;
+  /**
+   * Returns the first pick that was not added, for want of room in the dictionary. The picks lie
+   * all over memory, so they are fetched in a loop of their own, where the cache misses overlap.
+   */
+  private int gatherNumbers(Values[] sources, Picks picks, int from, int to) {
+    int[] source = picks.sourceOf();
+    int[] row = picks.rowOf();
+    long[] fetched = new long[to - from];
+    for (int i = from; i < to; i++) {
+      fetched[i - from] = sources[source[i]].numbers()[row[i]];
     }
-    add(values, row);
-    if (coding) {
-      translation[theirs] = (int) numbers.getLong(numbers.size() - 1) + 1;
+    int[][] translations = new int[sources.length][];
+    Arrays.setAll(
+        translations, i -> coding ? dictionary.translation(sources[i].strings()) : NO_CODES);
+    int kept = 0;
+    int i = from;
+    for (; i < to; i++) {
+      Values values = sources[source[i]];
+      if (!values.isNull(row[i])) {
+        long number = fetched[i - from];
+        if (coding) {
+          number = translate(values.strings(), (int) number, translations[source[i]]);
+          if (number == Dictionary.FULL) {
+            break;
+          }
+        }
+        fetched[kept++] = number;
+      }
     }
+    numbers.addElements(numbers.size(), fetched, 0, kept);
+    return i;
+  }
+
+  private int translate(Strings theirs, int code, int[] translation) {
+    if (translation[code] == 0) {
+      translation[code] =
+          dictionary.intern(theirs.data(), theirs.offset(code), theirs.length(code)) + 1;
+    }
+    return translation[code] - 1;
   }
 
   /** Gives the dictionary up if the values so far hardly repeat. */
