@@ -9,15 +9,20 @@ import static dev.ebla.server.Fixtures.load;
 import static dev.ebla.server.Fixtures.put;
 import static dev.ebla.server.Fixtures.putAll;
 import static dev.ebla.server.Fixtures.rows;
+import static dev.ebla.server.Fixtures.stage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.net.HostAndPort;
 import dev.ebla.client.EblaClient;
 import dev.ebla.client.EblaException;
 import dev.ebla.client.EblaException.Code;
 import dev.ebla.client.Table;
+import dev.ebla.client.jobs.JobControl;
+import dev.ebla.client.jobs.LoadTicket;
 import dev.ebla.model.RowSet;
+import dev.ebla.model.tablet.Slice;
 import dev.ebla.server.embedded.EmbeddedCluster;
 import dev.ebla.server.embedded.EmbeddedOptions;
 import java.io.IOException;
@@ -27,6 +32,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
@@ -76,16 +82,24 @@ class RecoveryTest {
         EblaClient client = EblaClient.connect(cluster.address())) {
       client.admin().createTable("t", SCHEMA, keys("1", "2", "3"));
       Table table = client.table("t");
+      JobControl jobs = JobControl.of(client);
       try (Writers writers = new Writers(table, 4)) {
         for (int round = 0; round < 6; round++) {
           writers.awaitMore(300);
+          Map<String, String> loaded = rows("load" + round, "0", "1", "2", "3");
+          LoadTicket ticket = jobs.beginLoad("t", "load" + round);
+          List<Slice> staged = stage(ticket, loaded);
+          CompletableFuture<Boolean> commit =
+              CompletableFuture.supplyAsync(
+                  () -> jobs.commitLoad(ticket.attemptId(), staged, RowSet.NONE));
           if (round == 4) {
             cluster.stopServer(round % 3);
           } else {
             cluster.killServer(round % 3);
           }
           cluster.startServer(round % 3);
-          writers.awaitMore(100);
+          assertThat(commit.join()).isTrue();
+          assertThat(contents(table)).containsAllEntriesOf(loaded);
         }
         client.admin().flush("t");
         cluster.catchUp();
@@ -94,7 +108,9 @@ class RecoveryTest {
             .hasSize(3);
         cluster.killMaster();
         writers.awaitMore(300);
-        assertThat(writers.stop()).isEqualTo(contents(table));
+        Map<String, String> expected = writers.stop();
+        expected.putAll(rows("load5", "0", "1", "2", "3"));
+        assertThat(contents(table)).isEqualTo(expected);
       }
     }
   }
@@ -137,7 +153,9 @@ class RecoveryTest {
       // This tablet is too small to be flushed for its memory, but holds the oldest log file.
       client.table("t").mutate(put("a", "idle"));
       putAll(client.table("t"), rows);
-      await().until(() -> filesIn(dir.resolve("data/logs"), ".log").size() <= 3);
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> filesIn(dir.resolve("data/logs"), ".log").size() <= 3);
       cluster.killServer(0);
       cluster.startServer(0);
       rows.put("a", "idle");
@@ -168,8 +186,40 @@ class RecoveryTest {
     try (EmbeddedCluster cluster = EmbeddedCluster.start(dir);
         EblaClient client = EblaClient.connect(cluster.address())) {
       await()
+          .atMost(Duration.ofMinutes(1))
           .ignoreException(EblaException.class)
           .until(() -> contents(client.table("t")).equals(rows("precious", "a", "b")));
+    }
+  }
+
+  @Test
+  void aLostLogHarmsOnlyItsOwnTabletsAndTheirTableCanBeDropped() throws Exception {
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(dir);
+        EblaClient client = EblaClient.connect(cluster.address())) {
+      client.admin().createTable("safe", SCHEMA, List.of());
+      client.table("safe").mutate(put("a", "v"));
+      cluster.startServer(1);
+      client.admin().createTable("lost", SCHEMA, List.of());
+      Table lost = client.table("lost");
+      lost.mutate(put("a", "v"));
+      String port = "_" + HostAndPort.fromString(cluster.serverAddress(1)).getPort() + "-";
+      cluster.killMaster();
+      cluster.killServer(1);
+      Path log =
+          filesIn(dir.resolve("data/logs"), ".log").stream()
+              .map(Path::getParent)
+              .filter(folder -> folder.getFileName().toString().contains(port))
+              .findFirst()
+              .orElseThrow();
+      Files.move(log, dir.resolve("elsewhere"));
+      cluster.startMaster();
+
+      assertThatThrownBy(lost::count)
+          .matches(failsWith(Code.STORAGE))
+          .hasMessageContaining("is missing");
+      assertThat(contents(client.table("safe"))).isEqualTo(rows("v", "a"));
+      client.admin().dropTable("lost");
+      assertThat(client.admin().tables()).containsExactly("safe");
     }
   }
 

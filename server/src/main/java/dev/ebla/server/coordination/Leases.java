@@ -4,11 +4,15 @@ import dev.ebla.client.EblaException;
 import dev.ebla.client.EblaException.Code;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /** What keeps the files of snapshots and uncommitted loads. Leases outlive clients and masters. */
 public final class Leases {
+  /** ZooKeeper cannot list more than a megabyte of names, so leases are spread over 16 folders. */
+  private static final int MAX_IN_FOLDER = 10_000;
+
   private final Zk zk;
   private final LongSupplier nowMicros;
 
@@ -18,6 +22,15 @@ public final class Leases {
   }
 
   public void grant(LeaseId id, Duration term) {
+    Optional<Zk.Value> folder = zk.read(folderOf(id));
+    if (folder.isEmpty()) {
+      zk.change().create(folderOf(id), out -> {}).commit();
+    } else if (folder.get().children() >= MAX_IN_FOLDER) {
+      throw new EblaException(
+          Code.INVALID_ARGUMENT,
+          "the cluster holds its limit of about 150,000 snapshots and loads;"
+              + " shorten the settings 'job.lease' and 'undo.retention'");
+    }
     zk.change().create(node(id), out -> out.writeVarint(after(term))).commit();
   }
 
@@ -49,7 +62,10 @@ public final class Leases {
   }
 
   public List<LeaseId> all() {
-    return zk.children(Zk.LEASES).stream().map(LeaseId::parse).toList();
+    return zk.children(Zk.LEASES).stream()
+        .flatMap(folder -> zk.children(Zk.LEASES + "/" + folder).stream())
+        .map(LeaseId::parse)
+        .toList();
   }
 
   private long after(Duration term) {
@@ -63,6 +79,10 @@ public final class Leases {
   }
 
   private static String node(LeaseId id) {
-    return Zk.LEASES + "/" + id;
+    return folderOf(id) + "/" + id;
+  }
+
+  private static String folderOf(LeaseId id) {
+    return Zk.LEASES + "/" + id.nonce().charAt(0);
   }
 }

@@ -46,7 +46,7 @@ public final class Zk implements AutoCloseable {
   private final int masterEpoch;
 
   /** A node's fields, and the version on which a write can be made conditional. */
-  public record Value(ByteReader fields, int version) {}
+  public record Value(ByteReader fields, int version, int children) {}
 
   private Zk(CuratorFramework curator, String base, int masterEpoch) {
     this.curator = curator;
@@ -87,7 +87,7 @@ public final class Zk implements AutoCloseable {
           try {
             ByteReader in = new ByteReader(curator.getData().storingStatIn(stat).forPath(at(node)));
             in.expectVersion("ZooKeeper node " + at(node), FORMAT_VERSION);
-            return Optional.of(new Value(in, stat.getVersion()));
+            return Optional.of(new Value(in, stat.getVersion(), stat.getNumChildren()));
           } catch (KeeperException.NoNodeException e) {
             return Optional.empty();
           }

@@ -54,7 +54,11 @@ final class FileCollector {
     Set<String> garbage = new HashSet<>(folders.filesUnder(Folders.table(tableId)).keySet());
     // Most passes find nothing, and need not trouble the servers or wait for a turn.
     garbage.removeAll(filesOf(master.metadata().tabletsOf(tableId)));
-    if (!garbage.isEmpty() && !master.inTurn(tableId, () -> mark(tableId, garbage))) {
+    Set<LeaseId> seen = new HashSet<>();
+    if (!garbage.isEmpty()) {
+      markLeased(tableId, garbage, seen);
+    }
+    if (!garbage.isEmpty() && !master.inTurn(tableId, () -> mark(tableId, garbage, seen))) {
       return;
     }
     for (String file : garbage) {
@@ -98,7 +102,7 @@ final class FileCollector {
   }
 
   /** Takes from {@code garbage} every file that is referred to. False voids the pass. */
-  private boolean mark(long tableId, Set<String> garbage) throws IOException {
+  private boolean mark(long tableId, Set<String> garbage, Set<LeaseId> seen) throws IOException {
     Set<String> answered = markPinned(garbage);
     boolean exists = MetadataRows.isSystem(tableId) || master.catalog().byId(tableId).isPresent();
     List<TabletRecord> tablets = master.metadata().tabletsOf(tableId);
@@ -108,14 +112,19 @@ final class FileCollector {
       return false;
     }
     garbage.removeAll(filesOf(tablets));
-    for (LeaseId lease : master.leases().all()) {
-      if (lease.tableId() == tableId) {
-        markLeased(lease, garbage);
-      }
-    }
+    markLeased(tableId, garbage, seen);
     markPinned(garbage);
     checkStillMaster();
     return true;
+  }
+
+  /** What a lease holds never changes, so one that has been seen is not read again. */
+  private void markLeased(long tableId, Set<String> garbage, Set<LeaseId> seen) throws IOException {
+    for (LeaseId lease : master.leases().all()) {
+      if (lease.tableId() == tableId && seen.add(lease)) {
+        markLeased(lease, garbage);
+      }
+    }
   }
 
   private void markLeased(LeaseId lease, Set<String> garbage) throws IOException {

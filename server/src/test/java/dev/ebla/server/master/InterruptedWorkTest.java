@@ -42,7 +42,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A master that runs only the steps that a test tells it to, and then dies. */
@@ -66,9 +65,7 @@ class InterruptedWorkTest {
   @BeforeAll
   static void start(@TempDir Path dir) throws IOException {
     root = dir.resolve("data");
-    cluster =
-        EmbeddedCluster.start(
-            dir, EmbeddedOptions.DEFAULTS.withServers(2).withSetting("load.max-pause", "2s"));
+    cluster = EmbeddedCluster.start(dir, EmbeddedOptions.DEFAULTS.withServers(2));
     client = EblaClient.connect(cluster.address());
   }
 
@@ -86,8 +83,8 @@ class InterruptedWorkTest {
   @ParameterizedTest
   @MethodSource("deaths")
   void aLoadIsAllOrNothing(LastStep last, boolean serversDieToo) throws Exception {
-    Load load = new Load(last + "-" + serversDieToo);
-    try (Node node = doomedNode()) {
+    Load load = new Load(client, last + "-" + serversDieToo);
+    try (Node node = doomedNode(cluster)) {
       load.commitUpTo(last, elect(node));
     }
     for (int server = 0; serversDieToo && server < 2; server++) {
@@ -109,26 +106,36 @@ class InterruptedWorkTest {
     assertThat(contents(load.table)).containsAllEntriesOf(NEW).hasSize(decided ? 4 : 3);
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"ALL_PREPARED", "DECIDED"})
-  void tabletsResumeWithoutAMaster(LastStep last) throws Exception {
-    Load load = new Load("alone-" + last);
-    try (Node node = doomedNode()) {
-      CommitRound round = load.commitUpTo(last, elect(node));
-      assertThat(contents(load.table)).isEqualTo(last == LastStep.DECIDED ? NEW : OLD);
-      if (last != LastStep.DECIDED) {
-        assertThatThrownBy(round::decide).hasMessageContaining("load.max-pause");
-      }
+  @Test
+  void tabletsApplyADecidedLoadWithoutAMaster() throws Exception {
+    Load load = new Load(client, "alone");
+    try (Node node = doomedNode(cluster)) {
+      load.commitUpTo(LastStep.DECIDED, elect(node));
+      assertThat(contents(load.table)).isEqualTo(NEW);
     } finally {
       cluster.startMaster();
     }
   }
 
   @Test
+  void tabletsAbortARoundWhoseMasterStalls(@TempDir Path dir) throws Exception {
+    EmbeddedOptions options = EmbeddedOptions.DEFAULTS.withSetting("load.max-pause", "1s");
+    try (EmbeddedCluster impatient = EmbeddedCluster.start(dir, options);
+        EblaClient itsClient = EblaClient.connect(impatient.address())) {
+      Load load = new Load(itsClient, "stalled");
+      try (Node node = doomedNode(impatient)) {
+        CommitRound round = load.commitUpTo(LastStep.ALL_PREPARED, elect(node));
+        assertThat(contents(load.table)).isEqualTo(OLD);
+        assertThatThrownBy(round::decide).hasMessageContaining("load.max-pause");
+      }
+    }
+  }
+
+  @Test
   void halfACreationAndHalfADropAreCleanedUp() throws Exception {
-    Load dropped = new Load("half-dropped");
+    Load dropped = new Load(client, "half-dropped");
     long created;
-    try (Node node = doomedNode()) {
+    try (Node node = doomedNode(cluster)) {
       MasterState master = elect(node);
       master.catalog().drop(dropped.table.descriptor());
       created = master.catalog().newId();
@@ -146,9 +153,9 @@ class InterruptedWorkTest {
 
   @Test
   void aSplitIsFinishedByTheNextOwnerAndTheOldRecordCannotBeWrittenOver() throws Exception {
-    Load load = new Load("half-split");
+    Load load = new Load(client, "half-split");
     long id = load.table.descriptor().id();
-    try (Node node = doomedNode()) {
+    try (Node node = doomedNode(cluster)) {
       MasterState master = elect(node);
       new TabletCalls(master)
           .onEach(id, all -> true, (server, tablet, record) -> server.release(tablet));
@@ -172,7 +179,7 @@ class InterruptedWorkTest {
 
   @Test
   void aReplacedMasterCanDecideNothing() throws Exception {
-    try (Node node = doomedNode()) {
+    try (Node node = doomedNode(cluster)) {
       MasterState old = elect(node);
       Decisions.Round round = old.decisions().begin(LeaseId.ofLoad(999, "id"));
       // What the election of another master does.
@@ -184,7 +191,7 @@ class InterruptedWorkTest {
     }
   }
 
-  private static Node doomedNode() throws IOException {
+  private static Node doomedNode(EmbeddedCluster cluster) throws IOException {
     cluster.killMaster();
     return new Node("doomed-master", cluster.config().node(0));
   }
@@ -201,7 +208,7 @@ class InterruptedWorkTest {
     final LoadTicket ticket;
     final List<Slice> staged;
 
-    Load(String name) throws IOException {
+    Load(EblaClient client, String name) throws IOException {
       this.name = name;
       client.admin().createTable(name, SCHEMA, keys("g", "p"));
       table = client.table(name);
