@@ -50,12 +50,13 @@ public final class DescribeCommand extends TableCommand {
   }
 
   private static String describe(StorageOptions options) {
-    return "layout=%s block=%s codec=%s bloom=%s"
+    return "layout=%s block=%s codec=%s bloom=%s in-memory=%s"
         .formatted(
             options.runBytes() == 0 ? "rows" : "columns",
             options.blockBytes(),
             lowerCase(options.codec()),
-            options.bloomFilter());
+            lowerCase(options.bloomFilter()),
+            options.inMemory());
   }
 
   private static String lowerCase(Enum<?> constant) {

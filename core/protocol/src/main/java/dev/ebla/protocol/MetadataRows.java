@@ -31,7 +31,9 @@ public final class MetadataRows {
       TableSchema.builder()
           .family(LOCATION, new GcRule.MaxVersions(1))
           .family(STATE, new GcRule.MaxVersions(1))
-          .group(LocalityGroup.DEFAULT, StorageOptions.ROWS.withCodec(StorageOptions.Codec.NONE))
+          .group(
+              LocalityGroup.DEFAULT,
+              StorageOptions.ROWS.withCodec(StorageOptions.Codec.NONE).withInMemory(true))
           .build();
 
   public static final TableDescriptor ROOT = new TableDescriptor(0, "ROOT", SCHEMA);

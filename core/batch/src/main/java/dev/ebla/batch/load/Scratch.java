@@ -24,7 +24,7 @@ final class Scratch implements Closeable {
       StorageOptions.ROWS
           .withBlockBytes(512 << 10)
           .withCodec(StorageOptions.Codec.NONE)
-          .withBloomFilter(false);
+          .withBloomFilter(StorageOptions.BloomFilter.NONE);
 
   final Path folder;
   final SSTableStore store;

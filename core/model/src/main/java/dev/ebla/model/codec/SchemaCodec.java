@@ -31,7 +31,8 @@ public final class SchemaCodec {
       StorageOptions options = group.options();
       out.writeVarint(group.id()).writeString(group.name());
       out.writeVarint(options.blockBytes()).writeVarint(options.runBytes());
-      out.writeString(options.codec().name()).writeBoolean(options.bloomFilter());
+      out.writeString(options.codec().name()).writeString(options.bloomFilter().name());
+      out.writeBoolean(options.inMemory());
     }
     TypedSchema typed = schema.typed();
     List<Field> fields = typed == null ? List.of() : typed.fields();
@@ -69,6 +70,7 @@ public final class SchemaCodec {
         in.readInt(),
         in.readInt(),
         StorageOptions.Codec.valueOf(in.readString()),
+        StorageOptions.BloomFilter.valueOf(in.readString()),
         in.readBoolean());
   }
 

@@ -6,10 +6,13 @@ package dev.ebla.model.schema;
  * @param blockBytes about the size of a block, the least that a lookup reads of each column
  * @param runBytes about the size of a run of blocks laid out column by column; 0 keeps each block
  *     in one piece, so that a lookup takes one read but a scan of a few columns moves them all
+ * @param inMemory whether servers keep each file whole in memory from its first read on
  */
-public record StorageOptions(int blockBytes, int runBytes, Codec codec, boolean bloomFilter) {
+public record StorageOptions(
+    int blockBytes, int runBytes, Codec codec, BloomFilter bloomFilter, boolean inMemory) {
   /** For serving whole rows. Tables of raw cells start with these. */
-  public static final StorageOptions ROWS = new StorageOptions(64 << 10, 0, Codec.ZSTD, true);
+  public static final StorageOptions ROWS =
+      new StorageOptions(64 << 10, 0, Codec.ZSTD, BloomFilter.ROW, false);
 
   /** For scanning some of the columns. Typed tables start with these. */
   public static final StorageOptions COLUMNS = ROWS.withRunBytes(16 << 20);
@@ -18,7 +21,17 @@ public record StorageOptions(int blockBytes, int runBytes, Codec codec, boolean 
   public enum Codec {
     NONE,
     LZ4,
-    ZSTD
+    ZSTD,
+    /** Long matches across the whole block, then LZ4: for large blocks of similar large values. */
+    TWO_PASS
+  }
+
+  /** What lets a get pass over an SSTable without reading it. */
+  public enum BloomFilter {
+    NONE,
+    ROW,
+    /** Also where the file has the row, but none of the columns that the get names. */
+    ROW_AND_COLUMN
   }
 
   public StorageOptions {
@@ -31,18 +44,22 @@ public record StorageOptions(int blockBytes, int runBytes, Codec codec, boolean 
   }
 
   public StorageOptions withBlockBytes(int blockBytes) {
-    return new StorageOptions(blockBytes, runBytes, codec, bloomFilter);
+    return new StorageOptions(blockBytes, runBytes, codec, bloomFilter, inMemory);
   }
 
   public StorageOptions withRunBytes(int runBytes) {
-    return new StorageOptions(blockBytes, runBytes, codec, bloomFilter);
+    return new StorageOptions(blockBytes, runBytes, codec, bloomFilter, inMemory);
   }
 
   public StorageOptions withCodec(Codec codec) {
-    return new StorageOptions(blockBytes, runBytes, codec, bloomFilter);
+    return new StorageOptions(blockBytes, runBytes, codec, bloomFilter, inMemory);
   }
 
-  public StorageOptions withBloomFilter(boolean bloomFilter) {
-    return new StorageOptions(blockBytes, runBytes, codec, bloomFilter);
+  public StorageOptions withBloomFilter(BloomFilter bloomFilter) {
+    return new StorageOptions(blockBytes, runBytes, codec, bloomFilter, inMemory);
+  }
+
+  public StorageOptions withInMemory(boolean inMemory) {
+    return new StorageOptions(blockBytes, runBytes, codec, bloomFilter, inMemory);
   }
 }

@@ -1,29 +1,22 @@
 package dev.ebla.storage.encoding;
 
-import com.github.luben.zstd.Zstd;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
 import dev.ebla.model.codec.CorruptDataException;
 import dev.ebla.model.schema.StorageOptions.Codec;
 import java.util.zip.CRC32C;
-import net.jpountz.lz4.LZ4Compressor;
-import net.jpountz.lz4.LZ4Factory;
 
 /**
  * The unit of compression and of checksums.
  *
  * <pre>
- * plain       00, payload, CRC32C of what precedes
- * compressed  01 for LZ4 or 02 for zstd, varint payload length, compressed payload, CRC32C
+ * byte codec, the payload as that codec leaves it, CRC32C of what precedes
  * </pre>
  */
 public final class Frames {
   static final int MAX_PAYLOAD = 1 << 30;
 
   private static final int PLAIN = 0;
-  private static final int LZ4 = 1;
-  private static final int ZSTD = 2;
-  private static final int ZSTD_LEVEL = 3;
   private static final int SMALLEST_COMPRESSED = 96;
 
   /** A smaller saving is not worth decompressing for on every read. */
@@ -36,7 +29,7 @@ public final class Frames {
     int start = out.size();
     boolean compressed = codec != Codec.NONE && payload.size() >= SMALLEST_COMPRESSED;
     if (compressed) {
-      compress(out, payload, codec);
+      Compression.compress(out.writeByte(Compression.BY_CODE.indexOf(codec)), payload, codec);
       compressed = out.size() - start <= payload.size() * WORTHWHILE_RATIO;
     }
     if (!compressed) {
@@ -56,44 +49,8 @@ public final class Frames {
       throw new CorruptDataException("a checksum does not match");
     }
     ByteReader in = new ByteReader(array, offset, covered);
-    int codec = in.readByte();
-    if (codec == PLAIN) {
-      return in;
-    }
-    byte[] payload = new byte[in.readVarint(MAX_PAYLOAD)];
-    long produced =
-        switch (codec) {
-          case LZ4 ->
-              LZ4Factory.fastestInstance()
-                  .safeDecompressor()
-                  .decompress(array, in.position(), in.remaining(), payload, 0);
-          case ZSTD ->
-              Zstd.decompressByteArray(
-                  payload, 0, payload.length, array, in.position(), in.remaining());
-          default -> throw new CorruptDataException("no codec has the code " + codec);
-        };
-    if (produced != payload.length) {
-      throw new CorruptDataException("a frame does not decompress to its stated length");
-    }
-    return new ByteReader(payload);
-  }
-
-  private static void compress(ByteWriter out, ByteWriter payload, Codec codec) {
-    int size = payload.size();
-    out.writeByte(codec == Codec.LZ4 ? LZ4 : ZSTD).writeVarint(size);
-    int at = out.size();
-    long written;
-    if (codec == Codec.LZ4) {
-      LZ4Compressor lz4 = LZ4Factory.fastestInstance().fastCompressor();
-      out.extend(lz4.maxCompressedLength(size));
-      written = lz4.compress(payload.array(), 0, size, out.array(), at, out.size() - at);
-    } else {
-      out.extend((int) Zstd.compressBound(size));
-      written =
-          Zstd.compressByteArray(
-              out.array(), at, out.size() - at, payload.array(), 0, size, ZSTD_LEVEL);
-    }
-    out.truncate(at + (int) written);
+    int code = in.readVarint(Compression.BY_CODE.size() - 1);
+    return Compression.decompress(in, Compression.BY_CODE.get(code));
   }
 
   private static int checksum(byte[] array, int offset, int length) {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 
 /** The columns that a read wants. What concerns the whole row is always wanted. */
 public final class ColumnFilter {
@@ -68,6 +69,21 @@ public final class ColumnFilter {
   public boolean wantsColumn(int family, Bytes qualifier) {
     return wholeFamilies.get(family)
         || qualifiers.getOrDefault(family, Set.of()).contains(qualifier);
+  }
+
+  /**
+   * Whether a row may have a wanted entry, given which columns it may have. The tombstone of a row
+   * or family counts as its column with the empty qualifier.
+   */
+  public boolean mayWantAny(BiPredicate<Integer, Bytes> mayHave) {
+    return wholeFamilies.cardinality() > 1
+        || mayHave.test(Entry.ROW_FAMILY, Bytes.EMPTY)
+        || qualifiers.entrySet().stream()
+            .anyMatch(
+                family ->
+                    mayHave.test(family.getKey(), Bytes.EMPTY)
+                        || family.getValue().stream()
+                            .anyMatch(q -> mayHave.test(family.getKey(), q)));
   }
 
   public boolean wants(Entry entry) {

@@ -9,7 +9,6 @@ import dev.ebla.storage.entry.Entry;
 import dev.ebla.storage.sstable.Tracks.ColumnName;
 import dev.ebla.storage.vector.Picks;
 import dev.ebla.storage.vector.Strings;
-import dev.ebla.storage.vector.Words;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
@@ -29,7 +28,7 @@ final class BlockBuilder {
   private final Tracks tracks;
   private final StorageOptions options;
   private final LongArrayList rowTimes = new LongArrayList();
-  private final LongArrayList keyHashes = new LongArrayList();
+  private final BloomFilters.Builder filter;
   private final List<Undecided> undecided = new ArrayList<>();
   private final ByteWriter scratch = new ByteWriter();
   private int rows;
@@ -43,6 +42,7 @@ final class BlockBuilder {
   BlockBuilder(Tracks tracks, StorageOptions options) {
     this.tracks = tracks;
     this.options = options;
+    this.filter = new BloomFilters.Builder(options.bloomFilter());
   }
 
   int rows() {
@@ -80,9 +80,7 @@ final class BlockBuilder {
         part.addCell(rows).addString(scratch.array(), 0, scratch.size());
       }
     }
-    if (options.bloomFilter()) {
-      keyHashes.add(Words.hash(key.sharedArray(), 0, key.size()));
-    }
+    filter.addRow(key.sharedArray(), 0, key.size());
     rowTimes.add(rows == 0 ? 0 : rowTimes.getLong(rows - 1));
     rowHasCell = false;
     countRows(key, key, 1);
@@ -91,6 +89,7 @@ final class BlockBuilder {
   /** Adds to the last row, and returns about how many bytes that took. */
   int add(Entry entry) {
     int row = rows - 1;
+    filter.addColumn(entry.family(), entry.qualifier());
     if (entry.isPut()) {
       if (!rowHasCell) {
         rowTimes.set(row, entry.timestamp());
@@ -127,11 +126,11 @@ final class BlockBuilder {
     tracks.marker().repeat(rows, to - from, 0);
     for (int i = from; i < to; i++) {
       rowTimes.add(Entry.UNSTAMPED);
-      if (options.bloomFilter()) {
-        Strings keys = picks.keysOfSource(i);
-        int row = picks.rowOf()[i];
-        keyHashes.add(Words.hash(keys.data(), keys.offset(row), keys.length(row)));
-      }
+      Strings keys = picks.keysOfSource(i);
+      int row = picks.rowOf()[i];
+      filter.addRow(keys.data(), keys.offset(row), keys.length(row));
+      // Every read looks for the marker, so the row's other columns would add nothing.
+      filter.addColumn(Entry.ROW_FAMILY, Bytes.EMPTY);
     }
     hasUnstamped = true;
     countRows(picks.key(from), picks.key(to - 1), to - from);
@@ -149,12 +148,11 @@ final class BlockBuilder {
     for (TrackWriter track : tracks.inBlock()) {
       stripes.add(track.finishStripe(rows, options.codec(), scratch));
     }
-    BloomFilters.append(filters, keyHashes);
+    filter.finish(filters);
     BlockInfo block =
         new BlockInfo(firstKey, lastKey, rows, oldest, hasUnstamped, filters.size(), stripes);
     rows = 0;
     rowTimes.clear();
-    keyHashes.clear();
     oldest = Entry.UNSTAMPED;
     hasUnstamped = false;
     return block;

@@ -3,6 +3,7 @@ package dev.ebla.storage.sstable;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.ebla.model.codec.ByteReader;
+import dev.ebla.storage.encoding.ValuesCodec;
 import dev.ebla.storage.vector.Strings;
 import java.io.IOException;
 import java.util.Arrays;
@@ -10,38 +11,41 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decoded stripes, so that a hit costs no decoding, and apart from them the files' dictionaries and
- * Bloom filters, so that a stream of stripes cannot push out what every lookup needs.
+ * Decoded stripes, so that a hit costs no decoding. Dictionaries, Bloom filters and the files of
+ * in-memory groups are kept apart, so that a stream of stripes cannot push out what every lookup
+ * needs.
  */
 final class BlockCache {
   /** The "track" of a typed block's keys, put together from their parts. */
   static final int WHOLE_KEYS = -1;
 
+  private static final int FILTERS = -2;
+  private static final int WHOLE_FILE = -3;
   private static final long SMALLEST_SIDE_CACHE = 64 << 20;
 
   private record Key(long file, int block, int track) {}
 
-  private final Cache<Key, Stripe> stripes;
-  private final Cache<Key, Strings> dictionaries;
-  private final Cache<Key, byte[]> filters;
+  private record Parts(
+      Cache<Key, Stripe> stripes,
+      Cache<Key, Strings> dictionaries,
+      Cache<Key, byte[]> filtersAndFiles,
+      long largestFile) {}
+
+  private final Parts parts;
   private final boolean mayRead;
 
   BlockCache(long bytes) {
     this(
-        bounded(bytes, Stripe::heapBytes),
-        bounded(Math.max(SMALLEST_SIDE_CACHE, bytes / 4), Strings::heapBytes),
-        bounded(Math.max(SMALLEST_SIDE_CACHE, bytes / 4), array -> array.length),
+        new Parts(
+            bounded(bytes, Stripe::heapBytes),
+            bounded(Math.max(SMALLEST_SIDE_CACHE, bytes / 4), Strings::heapBytes),
+            bounded(Math.max(SMALLEST_SIDE_CACHE, bytes / 4), array -> array.length),
+            Math.min(bytes / 8, 1 << 30)),
         true);
   }
 
-  private BlockCache(
-      Cache<Key, Stripe> stripes,
-      Cache<Key, Strings> dictionaries,
-      Cache<Key, byte[]> filters,
-      boolean mayRead) {
-    this.stripes = stripes;
-    this.dictionaries = dictionaries;
-    this.filters = filters;
+  private BlockCache(Parts parts, boolean mayRead) {
+    this.parts = parts;
     this.mayRead = mayRead;
   }
 
@@ -54,7 +58,7 @@ final class BlockCache {
   }
 
   BlockCache cachedOnly() {
-    return new BlockCache(stripes, dictionaries, filters, false);
+    return new BlockCache(parts, false);
   }
 
   /** Every read of the file system comes after a call to this. */
@@ -64,33 +68,50 @@ final class BlockCache {
     }
   }
 
+  /** Bytes of a file, from memory if its group asks for that and the file fits. */
+  byte[] read(SSTable table, Extent extent) throws IOException {
+    if (!table.index.inMemory()
+        || table.length > parts.largestFile()
+        || extent.end() > table.length) {
+      beforeRead();
+      return table.read(extent);
+    }
+    Key key = new Key(table.id, 0, WHOLE_FILE);
+    byte[] file = parts.filtersAndFiles().getIfPresent(key);
+    if (file == null) {
+      beforeRead();
+      file = table.read(new Extent(0, (int) table.length));
+      parts.filtersAndFiles().put(key, file);
+    }
+    return Arrays.copyOfRange(file, (int) extent.offset(), (int) extent.end());
+  }
+
   @Nullable Stripe stripe(SSTable table, int block, int track) {
-    return stripes.getIfPresent(new Key(table.id, block, track));
+    return parts.stripes().getIfPresent(new Key(table.id, block, track));
   }
 
   void put(SSTable table, int block, int track, Stripe stripe) {
-    stripes.put(new Key(table.id, block, track), stripe);
+    parts.stripes().put(new Key(table.id, block, track), stripe);
   }
 
   Strings dictionary(SSTable table, int track) throws IOException {
     Key key = new Key(table.id, 0, track);
-    Strings entries = dictionaries.getIfPresent(key);
+    Strings entries = parts.dictionaries().getIfPresent(key);
     if (entries == null) {
-      beforeRead();
-      entries = table.readDictionary(track);
-      dictionaries.put(key, entries);
+      ByteReader in = table.payloadOf(read(table, table.index.dictionaries().get(track)));
+      entries = table.decode(() -> ValuesCodec.read(in, 0, in.readCount()).strings());
+      parts.dictionaries().put(key, entries);
     }
     return entries;
   }
 
   byte[] filters(SSTable table) throws IOException {
-    Key key = new Key(table.id, 0, 0);
-    byte[] bits = filters.getIfPresent(key);
+    Key key = new Key(table.id, 0, FILTERS);
+    byte[] bits = parts.filtersAndFiles().getIfPresent(key);
     if (bits == null) {
-      beforeRead();
-      ByteReader in = table.readFrame(table.index.filters());
+      ByteReader in = table.payloadOf(read(table, table.index.filters()));
       bits = Arrays.copyOfRange(in.array(), in.position(), in.position() + in.remaining());
-      filters.put(key, bits);
+      parts.filtersAndFiles().put(key, bits);
     }
     return bits;
   }

@@ -3,6 +3,7 @@ package dev.ebla.storage.sstable;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
+import dev.ebla.model.schema.StorageOptions.BloomFilter;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Index(
     boolean byColumn,
+    boolean inMemory,
+    BloomFilter bloomFilter,
     List<Track> tracks,
     List<Extent> dictionaries,
     Extent filters,
@@ -52,7 +55,8 @@ record Index(
   }
 
   void writeTo(ByteWriter out) {
-    out.writeBoolean(byColumn).writeVarint(tracks.size());
+    out.writeBoolean(byColumn).writeBoolean(inMemory).writeString(bloomFilter.name());
+    out.writeVarint(tracks.size());
     tracks.forEach(track -> track.writeTo(out));
     dictionaries.forEach(dictionary -> dictionary.writeTo(out));
     filters.writeTo(out);
@@ -62,10 +66,12 @@ record Index(
 
   static Index readFrom(ByteReader in) {
     boolean byColumn = in.readBoolean();
+    boolean inMemory = in.readBoolean();
+    BloomFilter bloomFilter = BloomFilter.valueOf(in.readString());
     List<Track> tracks = in.readList(() -> Track.readFrom(in));
     List<Extent> dictionaries = tracks.stream().map(track -> Extent.readFrom(in)).toList();
     Extent filters = Extent.readFrom(in);
     List<BlockInfo> blocks = in.readList(() -> BlockInfo.readFrom(in, tracks.size()));
-    return new Index(byColumn, tracks, dictionaries, filters, blocks);
+    return new Index(byColumn, inMemory, bloomFilter, tracks, dictionaries, filters, blocks);
   }
 }

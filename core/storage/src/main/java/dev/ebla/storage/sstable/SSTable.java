@@ -3,8 +3,6 @@ package dev.ebla.storage.sstable;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.CorruptDataException;
 import dev.ebla.storage.encoding.Frames;
-import dev.ebla.storage.encoding.ValuesCodec;
-import dev.ebla.storage.vector.Strings;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -22,9 +20,9 @@ final class SSTable implements Closeable {
   final long id = IDS.incrementAndGet();
 
   final Index index;
+  final long length;
 
   private final Path path;
-  private final long length;
   private final FSDataInputStream in;
 
   private SSTable(Path path, long length, FSDataInputStream in) throws IOException {
@@ -32,7 +30,7 @@ final class SSTable implements Closeable {
     this.length = length;
     this.in = in;
     byte[] footer = read(new Extent(length - Footer.BYTES, Footer.BYTES));
-    ByteReader payload = readFrame(decode(() -> Footer.read(footer)));
+    ByteReader payload = payloadOf(read(decode(() -> Footer.read(footer))));
     this.index = decode(() -> Index.readFrom(payload));
   }
 
@@ -59,15 +57,8 @@ final class SSTable implements Closeable {
     return bytes;
   }
 
-  ByteReader readFrame(Extent frame) throws IOException {
-    byte[] bytes = read(frame);
-    return decode(() -> Frames.read(bytes, 0, bytes.length));
-  }
-
-  Strings readDictionary(int track) throws IOException {
-    ByteReader payload = readFrame(index.dictionaries().get(track));
-    return decode(
-        () -> ValuesCodec.read(payload, 0, payload.readVarint(payload.remaining() + 1)).strings());
+  ByteReader payloadOf(byte[] frame) throws IOException {
+    return decode(() -> Frames.read(frame, 0, frame.length));
   }
 
   /** Runs a decoder, and reports its failure as damage to this file. */

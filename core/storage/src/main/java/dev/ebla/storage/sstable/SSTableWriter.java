@@ -133,7 +133,15 @@ public final class SSTableWriter {
         filters.size() == 0 ? Extent.NONE : writeFrame(filters, StorageOptions.Codec.NONE);
     List<Track> names = tracks.byId().stream().map(writer -> writer.track).toList();
     ByteWriter index = new ByteWriter();
-    new Index(options.runBytes() > 0, names, dictionaries, filtersAt, blocks).writeTo(index);
+    new Index(
+            options.runBytes() > 0,
+            options.inMemory(),
+            options.bloomFilter(),
+            names,
+            dictionaries,
+            filtersAt,
+            blocks)
+        .writeTo(index);
     ByteWriter footer = new ByteWriter();
     Footer.write(footer, writeFrame(index, options.codec()));
     write(footer);

@@ -6,7 +6,6 @@ import dev.ebla.model.tablet.Slice;
 import dev.ebla.storage.entry.ColumnFilter;
 import dev.ebla.storage.entry.Entry;
 import dev.ebla.storage.entry.LayerCursor;
-import dev.ebla.storage.vector.Words;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.Objects;
@@ -62,16 +61,18 @@ public final class SliceCursor implements LayerCursor {
     moveTo(first, open(first).lowerBound(0, range.start()));
   }
 
-  private static boolean mayContain(StripeReader reader, int block, Bytes key) throws IOException {
-    Index index = reader.table.index;
+  private boolean mayContain(StripeReader source, int firstBlock, Bytes key) throws IOException {
+    Index index = source.table.index;
     if (index.filters().length() == 0) {
       return true;
     }
-    return BloomFilters.mayContain(
-        reader.cache.filters(reader.table),
-        block == 0 ? 0 : index.blocks().get(block - 1).filterEnd(),
-        index.blocks().get(block).filterEnd(),
-        Words.hash(key.sharedArray(), 0, key.size()));
+    BloomFilters filters = new BloomFilters(index, source.cache.filters(source.table));
+    for (int number = firstBlock; number < endBlock; number++) {
+      if (filters.mayContain(number, key, filter)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override

@@ -76,7 +76,6 @@ final class StripeReader {
         && info.frame().end() <= last.extent().end()) {
       return last;
     }
-    cache.beforeRead();
     long wanted =
         last == null
             ? 0
@@ -89,7 +88,7 @@ final class StripeReader {
       }
       extent = new Extent(extent.offset(), extent.length() + more.length());
     }
-    Window window = new Window(extent, table.read(extent));
+    Window window = new Window(extent, cache.read(table, extent));
     windows.put(key, window);
     return window;
   }

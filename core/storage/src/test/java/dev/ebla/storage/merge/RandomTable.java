@@ -63,6 +63,7 @@ final class RandomTable {
         pick(List.of(64, 700, 64 << 10)),
         pick(List.of(0, 2000, 1 << 20)),
         pick(List.of(StorageOptions.Codec.values())),
+        pick(List.of(StorageOptions.BloomFilter.values())),
         random.nextBoolean());
   }
 

@@ -10,6 +10,8 @@ import dev.ebla.model.RowRange;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.Selection;
 import dev.ebla.model.schema.ColumnType;
+import dev.ebla.model.schema.LocalityGroup;
+import dev.ebla.model.schema.StorageOptions;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.model.tablet.Slice;
 import dev.ebla.model.tablet.SliceStack;
@@ -80,22 +82,55 @@ class SSTableTest {
 
   @Test
   void theBloomFilterAnswersMostAbsentRowsWithoutReading() throws IOException {
+    assertThat(getsThatRead(afterOneGet(StorageOptions.ROWS), "x", Selection.NEWEST))
+        .isBetween(1, 50);
+  }
+
+  @Test
+  void aFilterOfColumnsAnswersForAbsentColumnsOfStoredRows() throws IOException {
+    TabletView cachedOnly =
+        afterOneGet(StorageOptions.ROWS.withBloomFilter(StorageOptions.BloomFilter.ROW_AND_COLUMN));
+
+    assertThat(getsThatRead(cachedOnly, "", Selection.NEWEST.column("f", Bytes.utf8("other"))))
+        .isBetween(1, 120);
+    assertThat(getsThatRead(cachedOnly, "", Selection.NEWEST.column("f", Bytes.utf8("q"))))
+        .isGreaterThan(1900);
+  }
+
+  @Test
+  void anInMemoryGroupNeedsNoReadAfterItsFirst() throws IOException {
+    assertThat(
+            getsThatRead(afterOneGet(StorageOptions.ROWS.withInMemory(true)), "", Selection.NEWEST))
+        .isZero();
+  }
+
+  /** A view that may not read the file system, of 2,000 rows in about 30 blocks. */
+  private TabletView afterOneGet(StorageOptions options) throws IOException {
+    TableSchema schema =
+        TableSchema.builder().family("f").group(LocalityGroup.DEFAULT, options).build();
     Slice slice =
         write(
-            RAW, 2000, i -> RowMutation.builder("row" + i).set("f", "q", "v".repeat(999)).build());
-    Row present = view(RAW, slice, store).get(Bytes.utf8("row0"), Selection.NEWEST).orElseThrow();
-    TabletView cachedOnly = view(RAW, slice, store.cachedOnly());
+            schema,
+            2000,
+            i -> RowMutation.builder("row" + i).set("f", "q", "v".repeat(999)).build());
+    Row present =
+        view(schema, slice, store).get(Bytes.utf8("row0"), Selection.NEWEST).orElseThrow();
+    TabletView cachedOnly = view(schema, slice, store.cachedOnly());
     assertThat(cachedOnly.get(present.key(), Selection.NEWEST)).contains(present);
+    return cachedOnly;
+  }
 
+  private static int getsThatRead(TabletView cachedOnly, String keySuffix, Selection selection)
+      throws IOException {
     int reads = 0;
     for (int i = 0; i < 2000; i++) {
       try {
-        assertThat(cachedOnly.get(Bytes.utf8("row" + i + "x"), Selection.NEWEST)).isEmpty();
+        cachedOnly.get(Bytes.utf8("row" + i + keySuffix), selection);
       } catch (NotCachedException e) {
         reads++;
       }
     }
-    assertThat(reads).isBetween(1, 50);
+    return reads;
   }
 
   @Test
@@ -124,7 +159,8 @@ class SSTableTest {
       assertThat(TYPED.typed().values(cursor.readRow())).containsEntry("s", text.apply(i));
     }
     SSTable table = store.table(slice);
-    assertThat(table.readDictionary(stripeOf(table, 0, "s").track()).count()).isBetween(3000, 4000);
+    assertThat(store.reader(slice).dictionary(stripeOf(table, 0, "s").track()).count())
+        .isBetween(3000, 4000);
   }
 
   @Test
