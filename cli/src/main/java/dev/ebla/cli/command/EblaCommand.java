@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -46,6 +47,8 @@ public abstract class EblaCommand implements Callable<Integer> {
     try (cleanup) {
       run();
       console().out().flush();
+    } catch (OutOfMemoryError | StackOverflowError e) {
+      throw new ExecutionException(e); // Picocli hands only exceptions to Failures.
     }
     return 0;
   }

@@ -66,6 +66,9 @@ public final class Failures implements IParameterExceptionHandler, IExecutionExc
   private static String describe(Throwable failure) {
     List<Throwable> causes = Throwables.getCausalChain(failure);
     for (Throwable cause : causes) {
+      if (cause instanceof OutOfMemoryError) {
+        return "out of memory; give Java more, as in EBLA_JAVA_OPTS=-Xmx8g";
+      }
       if (cause instanceof NoSuchFileException missing) {
         return missing.getFile() + " does not exist; check the path";
       }

@@ -23,6 +23,7 @@ public final class Progress implements AutoCloseable {
   private final ProgressBar bar;
   private final PrintWriter err;
   private final boolean terminal;
+  private String drawn = "";
 
   public Progress(String task, long total, Unit unit, PrintWriter err, boolean terminal) {
     this.err = err;
@@ -59,8 +60,12 @@ public final class Progress implements AutoCloseable {
     }
   }
 
-  private void draw(String line) {
-    err.print(terminal ? "\r" + line : line.stripTrailing() + "\n");
-    err.flush();
+  /** The library draws a full bar twice: when it fills, and when it is closed. */
+  private synchronized void draw(String line) {
+    if (!line.equals(drawn)) {
+      drawn = line;
+      err.print(terminal ? "\r" + line : line.stripTrailing() + "\n");
+      err.flush();
+    }
   }
 }
