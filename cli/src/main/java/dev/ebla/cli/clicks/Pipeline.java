@@ -54,7 +54,7 @@ record Pipeline(EblaClient client, Console console) {
 
   @SuppressWarnings("try") // The tracker works by listening.
   private void summarizeOnSpark() throws Exception {
-    try (Progress bar = console.progress("Summarizing", -1, Progress.Unit.ITEMS);
+    try (Progress bar = console.progress("Summarizing", -1);
         LocalSpark spark = new LocalSpark(client.address());
         TaskProgress tracker = spark.track(bar)) {
       SparkSummary.run(client, spark.session());

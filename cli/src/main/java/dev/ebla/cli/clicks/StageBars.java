@@ -21,7 +21,7 @@ final class StageBars implements dev.ebla.clicks.Progress, AutoCloseable {
     if (bar == null || !stage.equals(current)) {
       finishStage();
       current = stage;
-      bar = console.progress(stage, PERCENT, Progress.Unit.ITEMS);
+      bar = console.progress(stage, PERCENT);
     }
     bar.update((long) (fraction * PERCENT), PERCENT);
   }

@@ -55,8 +55,8 @@ public record Console(
   }
 
   /** Starts a progress bar on standard error. The total is -1 if it is not known yet. */
-  public Progress progress(String task, long total, Progress.Unit unit) {
-    return new Progress(task, total, unit, err, errIsTerminal);
+  public Progress progress(String task, long total) {
+    return new Progress(task, total, err, errIsTerminal);
   }
 
   private static OutputStream standardOutput() {

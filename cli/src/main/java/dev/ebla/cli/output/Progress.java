@@ -14,40 +14,26 @@ import me.tongfei.progressbar.ProgressBarStyle;
 public final class Progress implements AutoCloseable {
   private static final int WIDTH = 79;
 
-  /** What the numbers count. */
-  public enum Unit {
-    ITEMS,
-    BYTES
-  }
-
   private final ProgressBar bar;
   private final PrintWriter err;
   private final boolean terminal;
   private String drawn = "";
 
-  public Progress(String task, long total, Unit unit, PrintWriter err, boolean terminal) {
+  public Progress(String task, long total, PrintWriter err, boolean terminal) {
     this.err = err;
     this.terminal = terminal;
-    ProgressBarBuilder builder =
+    bar =
         new ProgressBarBuilder()
             .setTaskName(Escapes.oneLine(task))
             .setInitialMax(total)
             .setStyle(ProgressBarStyle.ASCII)
             .hideEta()
             .setUpdateIntervalMillis(terminal ? 200 : 10_000)
-            .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH));
-    if (unit == Unit.BYTES) {
-      boolean large = total < 0 || total >= 100_000_000;
-      builder.setUnit(large ? " MB" : " kB", large ? 1_000_000 : 1_000);
-    }
-    bar = builder.build();
+            .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH))
+            .build();
   }
 
-  public void advance(long amount) {
-    bar.stepBy(amount);
-  }
-
-  /** For work whose total grows as it is discovered. */
+  /** The total may grow as work is discovered. */
   public void update(long done, long total) {
     bar.maxHint(total).stepTo(done);
   }
