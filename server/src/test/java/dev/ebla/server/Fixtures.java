@@ -82,7 +82,8 @@ public final class Fixtures {
     Path root = new Path(snapshot.root());
     try (FileSystem fs = FileSystems.open(snapshot.root(), hadoop());
         SSTableStore store = new SSTableStore(fs, root, 1 << 20)) {
-      Manifest manifest = Manifest.read(fs, new Path(root, snapshot.manifestFile()));
+      Manifest manifest =
+          Manifest.read(snapshot.manifest(), fs, new Path(root, snapshot.manifestFile()));
       for (Manifest.Tablet tablet : manifest.tablets()) {
         RowCursor cursor =
             new TabletView(

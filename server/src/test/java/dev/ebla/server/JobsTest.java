@@ -20,6 +20,7 @@ import dev.ebla.client.Table;
 import dev.ebla.client.jobs.JobControl;
 import dev.ebla.client.jobs.JobSnapshot;
 import dev.ebla.client.jobs.LoadTicket;
+import dev.ebla.model.Bytes;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.tablet.Slice;
 import dev.ebla.server.embedded.EmbeddedCluster;
@@ -231,7 +232,6 @@ class JobsTest {
     CLOCK.advance(Duration.ofHours(25));
     cluster.catchUp();
     assertThatThrownBy(() -> jobs.renewSnapshot(snapshot.id())).matches(failsWith(Code.NOT_FOUND));
-    assertThat(root.resolve(snapshot.manifestFile())).doesNotExist();
     assertThat(held).doesNotExist();
     assertThat(contents(table)).isEqualTo(rows("v11", "a", "z"));
   }
@@ -251,7 +251,10 @@ class JobsTest {
     CLOCK.advance(Duration.ofDays(2));
     cluster.catchUp();
     Path manifest = filesIn(folder(table), ".manifest").get(0);
-    assertThat(contents(new JobSnapshot("", root.toUri(), root.relativize(manifest).toString())))
+    assertThat(
+            contents(
+                new JobSnapshot(
+                    "", root.toUri(), root.relativize(manifest).toString(), Bytes.EMPTY)))
         .isEqualTo(Map.of("b", "new", "y", "unflushed"));
     assertThat(sstables(table)).hasSize(2);
 

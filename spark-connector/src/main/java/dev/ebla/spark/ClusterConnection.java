@@ -30,6 +30,7 @@ final class ClusterConnection extends SparkListener {
   /** Spark never closes a scan, so a snapshot is released once no plan refers to its hold. */
   record Hold(Snapshot snapshot) {}
 
+  final SharedSnapshots snapshots = new SharedSnapshots();
   final EblaClient client;
   final JavaSparkContext spark;
   final Broadcast<SerializableConfiguration> hadoopConf;

@@ -19,15 +19,13 @@ final class EblaScanBuilder implements SupportsPushDownV2Filters, SupportsPushDo
   private final ClusterConnection cluster;
   private final TableDescriptor table;
   private final TypedSchema schema;
-  private final SharedSnapshots snapshots;
   private List<Field> fields;
   private RowSet rows = RowSet.ALL;
 
-  EblaScanBuilder(ClusterConnection cluster, TableDescriptor table, SharedSnapshots snapshots) {
+  EblaScanBuilder(ClusterConnection cluster, TableDescriptor table) {
     this.cluster = cluster;
     this.table = table;
     this.schema = table.schema().requireTyped();
-    this.snapshots = snapshots;
     this.fields = schema.fields();
   }
 
@@ -49,6 +47,7 @@ final class EblaScanBuilder implements SupportsPushDownV2Filters, SupportsPushDo
 
   @Override
   public Scan build() {
-    return new EblaScan(cluster, table.name(), fields, rows, snapshots.claim(rows));
+    return new EblaScan(
+        cluster, table.name(), fields, rows, cluster.snapshots.claim(cluster, table, rows));
   }
 }

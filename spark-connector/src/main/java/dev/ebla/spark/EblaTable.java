@@ -20,7 +20,6 @@ class EblaTable implements SupportsRead, SupportsWrite {
   final ClusterConnection cluster;
 
   private final TableDescriptor table;
-  private final SharedSnapshots snapshots;
 
   EblaTable(ClusterConnection cluster, TableDescriptor table) {
     if (table.schema().typed() == null) {
@@ -31,7 +30,6 @@ class EblaTable implements SupportsRead, SupportsWrite {
     }
     this.cluster = cluster;
     this.table = table;
-    this.snapshots = new SharedSnapshots(cluster, table);
   }
 
   StructType struct() {
@@ -66,7 +64,7 @@ class EblaTable implements SupportsRead, SupportsWrite {
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
-    return new EblaScanBuilder(cluster, table, snapshots);
+    return new EblaScanBuilder(cluster, table);
   }
 
   @Override

@@ -61,9 +61,9 @@ final class EblaWriteBuilder implements SupportsTruncate {
   }
 
   /**
-   * The positions of the fields that the write names. Spark fills in the others with bare null
-   * literals, which would erase what they should keep; a user's own null is never a bare literal
-   * here, since it is cast or comes from the query below.
+   * The positions of the fields that the write names. Spark fills in the others with null literals,
+   * which would erase what they should keep. It labels those with the column's metadata, and a
+   * user's own null has none.
    */
   private int[] writtenFields(Dataset<Row> rows) {
     List<Field> fields = table.schema().requireTyped().fields();
@@ -73,6 +73,7 @@ final class EblaWriteBuilder implements SupportsTruncate {
                 !(fields.get(i) instanceof Field.Column
                     && rows.queryExecution().analyzed() instanceof Project project
                     && project.projectList().apply(i) instanceof Alias alias
+                    && alias.explicitMetadata().isDefined()
                     && alias.child() instanceof Literal literal
                     && literal.value() == null))
         .toArray();

@@ -13,11 +13,17 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.classic.ExpressionUtils;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
+import scala.collection.immutable.Seq;
 
 class SparkWriteTest extends SparkFixture {
   @Test
@@ -66,6 +72,27 @@ class SparkWriteTest extends SparkFixture {
             "7,old,7",
             "8,null,null",
             "9,,null");
+  }
+
+  @Test
+  void aTypedNullErasesEvenWhereSparkAddsNothingToTheQuery() throws Exception {
+    sql("CREATE TABLE erased TBLPROPERTIES ('key'='k') AS SELECT 1 k, 'old' a");
+    Column typedNull = ExpressionUtils.column(Literal.create(null, DataTypes.StringType));
+    spark.table("erased").withColumn("a", typedNull).writeTo("erased").append();
+
+    assertThat(sql("SELECT * FROM erased")).containsExactly("1,null");
+  }
+
+  @Test
+  void twoReferencesToATableInOneQueryShareASnapshot() {
+    sql("CREATE TABLE shared TBLPROPERTIES ('key'='k') AS SELECT 1 k");
+    Dataset<Row> both = spark.table("shared").union(spark.table("shared"));
+    Seq<SparkPlan> scans = both.queryExecution().sparkPlan().collectLeaves();
+    ((BatchScanExec) scans.head()).inputPartitions();
+    sql("INSERT INTO shared VALUES (2)");
+
+    assertThat(rows(both)).containsExactly("1", "1");
+    assertThat(sql("SELECT * FROM shared")).containsExactly("1", "2");
   }
 
   @Test

@@ -10,6 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param loadId of all loads into a table with one id, only the first to commit changes it
  */
 public record LoadOptions(RowSet overwrite, @Nullable String loadId) {
+  public LoadOptions {
+    if (loadId != null && loadId.isEmpty()) {
+      throw new IllegalArgumentException("a load id must not be empty");
+    }
+  }
+
   /** Keeps the rows that the load does not mention. */
   public static LoadOptions upsert() {
     return new LoadOptions(RowSet.NONE, null);

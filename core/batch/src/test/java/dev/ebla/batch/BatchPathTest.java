@@ -11,6 +11,7 @@ import dev.ebla.batch.read.Split;
 import dev.ebla.batch.read.SplitReader;
 import dev.ebla.client.EblaClient;
 import dev.ebla.client.EblaException;
+import dev.ebla.client.jobs.JobControl;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Mutation;
 import dev.ebla.model.Row;
@@ -150,6 +151,43 @@ class BatchPathTest {
     try (BulkLoad load = BulkLoad.begin(client, "limited", CONF, LoadOptions.upsert())) {
       assertThatThrownBy(() -> load.add(delete)).hasMessageContaining("family 'f'");
     }
+  }
+
+  @Test
+  void aLoadDeletesItsOwnCellsByTimeAsTheClientWouldOrRefuses() throws IOException {
+    create("timed");
+    try (BulkLoad load = BulkLoad.begin(client, "timed", CONF, LoadOptions.upsert())) {
+      load.add(setThenDelete("kept", 1, 9));
+      load.add(setThenDelete("deleted", 1, Long.MAX_VALUE));
+      assertThatThrownBy(() -> load.add(setThenDelete("unknowable", 1, Long.MAX_VALUE - 1)))
+          .hasMessageContaining("future");
+      load.commit();
+      assertThatThrownBy(() -> load.add(setThenDelete("late", 1, 9)))
+          .hasMessageContaining("commits once");
+    }
+
+    assertThat(served("timed", RowSet.ALL))
+        .extracting(row -> row.key().toUtf8())
+        .containsExactly("kept");
+  }
+
+  @Test
+  void aSnapshotTooLargeForItsLeaseIsReadFromAFile() throws IOException {
+    String longKey = "m".repeat(9000);
+    create("long", longKey);
+    client.table("long").mutate(RowMutation.builder("r").set("f", "q", "v").build());
+    assertThat(JobControl.of(client).openSnapshot("long", RowSet.ALL).manifest())
+        .isEqualTo(Bytes.EMPTY);
+
+    Snapshot snapshot = Snapshot.open(client, "long", RowSet.ALL, CONF);
+    assertThat(read(snapshot.splits(RowSet.ALL, 1, 1 << 20))).hasSize(1);
+  }
+
+  private static RowMutation setThenDelete(String row, long from, long to) {
+    return RowMutation.builder(row)
+        .set("g", "q", "v")
+        .add(new Mutation.DeleteCells("g", Bytes.utf8("q"), from, to))
+        .build();
   }
 
   private static void create(String table, String... splits) {

@@ -7,6 +7,9 @@ import org.apache.hadoop.fs.FileSystem;
 
 /** Opens the file system under a cluster. */
 public final class FileSystems {
+  private static final String CLOSE_RETRY = "dfs.client.block.write.locateFollowingBlock.";
+  private static final int HADOOPS_FIRST_DELAY_MILLIS = 400;
+
   private FileSystems() {}
 
   /** As {@link #open}, but an instance that others may share, which the caller must not close. */
@@ -20,10 +23,24 @@ public final class FileSystems {
    */
   public static FileSystem open(URI root, Configuration conf) throws IOException {
     if (!"file".equals(root.getScheme())) {
-      return FileSystem.newInstance(root, conf);
+      return FileSystem.newInstance(root, closingPromptly(conf));
     }
     FileSystem local = new SyncingLocalFileSystem();
     local.initialize(root, conf);
     return local;
+  }
+
+  /**
+   * Closing a file often beats the datanode's report to the namenode by a moment, and HDFS then
+   * waits 400 ms. This starts with short waits, and doubles them for at least as long in all.
+   */
+  private static Configuration closingPromptly(Configuration conf) {
+    Configuration own = new Configuration(conf);
+    if (own.getInt(CLOSE_RETRY + "initial.delay.ms", HADOOPS_FIRST_DELAY_MILLIS)
+        == HADOOPS_FIRST_DELAY_MILLIS) {
+      own.setInt(CLOSE_RETRY + "initial.delay.ms", 4);
+      own.setInt(CLOSE_RETRY + "retries", own.getInt(CLOSE_RETRY + "retries", 5) + 7);
+    }
+    return own;
   }
 }

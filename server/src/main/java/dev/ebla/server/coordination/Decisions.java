@@ -46,6 +46,13 @@ public final class Decisions {
     return zk.read(node(round)).filter(node -> node.version() == UNDECIDED).isPresent();
   }
 
+  /** Whether a round of the attempt has committed and is not yet forgotten. */
+  public boolean hasCommitted(LeaseId attempt) {
+    return all().stream()
+        .filter(round -> round.attempt().equals(attempt))
+        .anyMatch(round -> zk.read(node(round)).filter(n -> n.version() != UNDECIDED).isPresent());
+  }
+
   /** Aborts the round unless it has committed. Returns its timestamp if it has. */
   public Optional<Long> settle(Round round) {
     if (zk.change().delete(node(round), UNDECIDED).commit()) {

@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
  * The name of a snapshot or of an attempt at a load. It says what it is for, so that a repeated
  * commit can be answered after the attempt's lease is gone.
  *
- * @param key for a load, a hash of its load id; otherwise "0"
+ * @param key for a load, 32 digits of a hash of its load id, or 31 random ones if it has none;
+ *     otherwise "0"
  */
 public record LeaseId(long tableId, Kind kind, String key, String nonce) {
   private static final Pattern FORM =
@@ -35,8 +36,16 @@ public record LeaseId(long tableId, Kind kind, String key, String nonce) {
   }
 
   public static LeaseId ofLoad(long tableId, String loadId) {
+    if (loadId.isEmpty()) {
+      return new LeaseId(tableId, Kind.LOAD, randomHex().substring(1), randomHex());
+    }
     String key = Hashing.sha256().hashString(loadId, UTF_8).toString().substring(0, 32);
     return new LeaseId(tableId, Kind.LOAD, key, randomHex());
+  }
+
+  /** Whether this is an attempt at a load that a user gave an id, and so may repeat at any time. */
+  public boolean isNamedLoad() {
+    return kind == Kind.LOAD && key.length() == 32;
   }
 
   /** The same for every master that works on the drop. */

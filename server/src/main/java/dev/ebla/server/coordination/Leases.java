@@ -2,6 +2,8 @@ package dev.ebla.server.coordination;
 
 import dev.ebla.client.EblaException;
 import dev.ebla.client.EblaException.Code;
+import dev.ebla.model.Bytes;
+import dev.ebla.model.codec.ByteReader;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +24,11 @@ public final class Leases {
   }
 
   public void grant(LeaseId id, Duration term) {
+    grant(id, term, Bytes.EMPTY);
+  }
+
+  /** Grants a lease that carries its own manifest. */
+  public void grant(LeaseId id, Duration term, Bytes manifest) {
     Optional<Zk.Value> folder = zk.read(folderOf(id));
     if (folder.isEmpty()) {
       zk.change().create(folderOf(id), out -> {}).commit();
@@ -31,7 +38,7 @@ public final class Leases {
           "the cluster holds its limit of about 150,000 snapshots and loads;"
               + " shorten the settings 'job.lease' and 'undo.retention'");
     }
-    zk.change().create(node(id), out -> out.writeVarint(after(term))).commit();
+    zk.change().create(node(id), out -> out.writeVarint(after(term)).writeBytes(manifest)).commit();
   }
 
   /** Throws if the lease is gone. A job's thousands of tasks cause a write only now and then. */
@@ -40,11 +47,27 @@ public final class Leases {
       Zk.Value lease = zk.read(node(id)).orElseThrow(() -> gone(id));
       if (lease.fields().readVarint() > after(term.minus(term.dividedBy(100)))
           || zk.change()
-              .set(node(id), lease.version(), out -> out.writeVarint(after(term)))
+              .set(
+                  node(id),
+                  lease.version(),
+                  out -> out.writeVarint(after(term)).writeBytes(manifestIn(lease)))
               .commit()) {
         return;
       }
     }
+  }
+
+  /**
+   * The manifest that a lease carries, which is empty if it has a file; none if the lease is gone.
+   */
+  public Optional<Bytes> manifestOf(LeaseId id) {
+    return zk.read(node(id)).map(Leases::manifestIn);
+  }
+
+  private static Bytes manifestIn(Zk.Value lease) {
+    ByteReader fields = lease.fields();
+    fields.readVarint();
+    return fields.readBytes();
   }
 
   public boolean exists(LeaseId id) {

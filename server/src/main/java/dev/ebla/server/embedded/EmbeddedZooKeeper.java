@@ -2,11 +2,13 @@ package dev.ebla.server.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.net.InetAddresses;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -69,6 +71,12 @@ public final class EmbeddedZooKeeper implements Closeable {
   private static void deleteOldFiles(FileTxnSnapLog files) throws IOException {
     List<File> snapshots = files.findNValidSnapshots(SNAPSHOTS_KEPT);
     if (snapshots.size() == SNAPSHOTS_KEPT) {
+      // ZooKeeper does not sync its snapshots, and these are about to be the only copies.
+      for (File kept : Iterables.concat(snapshots, List.of(files.getSnapDir()))) {
+        try (FileChannel channel = FileChannel.open(kept.toPath())) {
+          channel.force(true);
+        }
+      }
       long oldestKept = zxidOf(snapshots.get(SNAPSHOTS_KEPT - 1));
       Set<File> logsNeeded = Set.of(files.getSnapshotLogs(oldestKept));
       for (File file : requireNonNull(files.getSnapDir().listFiles())) {

@@ -1,6 +1,7 @@
 package dev.ebla.server.master;
 
 import dev.ebla.client.internal.Failures;
+import dev.ebla.model.Bytes;
 import dev.ebla.model.tablet.Slice;
 import dev.ebla.protocol.MetadataRows;
 import dev.ebla.protocol.ServerInfo;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
@@ -132,8 +134,13 @@ final class FileCollector {
       garbage.removeIf(file -> file.startsWith(Folders.loaded(lease) + "/"));
       return;
     }
+    Optional<Bytes> inline = master.leases().manifestOf(lease);
+    if (inline.isEmpty()) {
+      return; // released since it was listed
+    }
     garbage.remove(Folders.manifest(lease));
-    Manifest manifest = Manifest.read(folders.fs(), folders.path(Folders.manifest(lease)));
+    Manifest manifest =
+        Manifest.read(inline.get(), folders.fs(), folders.path(Folders.manifest(lease)));
     for (Manifest.Tablet tablet : manifest.tablets()) {
       tablet.stack().slices().forEach(slice -> garbage.remove(slice.file()));
     }

@@ -9,6 +9,7 @@ import dev.ebla.server.node.Rpc;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Finishes what was cut short, and removes what has expired. No table's trouble holds up another.
@@ -47,7 +48,10 @@ final class Janitor {
     }
     steps.add(collector::sweepStaging);
     steps.add(collector::sweepLogs);
+    long leaseAgo =
+        master.node().clock().now() - TimeUnit.MICROSECONDS.convert(master.limits().lease());
     for (long tableId : collector.tablesWithFiles()) {
+      steps.add(() -> master.metadata().forgetUnnamedLoads(tableId, leaseAgo));
       steps.add(() -> collector.sweep(tableId));
     }
     runAll(steps);

@@ -1,5 +1,6 @@
 package dev.ebla.server.master;
 
+import dev.ebla.client.EblaException;
 import dev.ebla.client.internal.Failures;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.schema.TableDescriptor;
@@ -27,9 +28,6 @@ final class Loads {
   }
 
   BeginLoadReply begin(long tableId, String loadId) throws IOException, InterruptedException {
-    if (loadId.isEmpty()) {
-      throw new IllegalArgumentException("a load id must not be empty");
-    }
     return master.inTurn(
         tableId,
         () -> {
@@ -57,6 +55,20 @@ final class Loads {
     if (attempt.kind() != LeaseId.Kind.LOAD) {
       throw new IllegalArgumentException(attempt + " is not an attempt at a load");
     }
+    try {
+      return commitAndFinish(attempt, staged, overwrite);
+    } catch (IOException | EblaException e) {
+      if (!master.decisions().hasCommitted(attempt)) {
+        throw e;
+      }
+      // No tablet serves again before it has applied the load, and the janitor sees to the rest.
+      LOG.warn("Load {} has committed, but has not reached every tablet yet", attempt, e);
+      return true;
+    }
+  }
+
+  private boolean commitAndFinish(LeaseId attempt, SliceStack staged, RowSet overwrite)
+      throws IOException, InterruptedException {
     return master.inTurn(
         attempt.tableId(),
         () -> {

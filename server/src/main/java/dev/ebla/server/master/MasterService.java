@@ -19,7 +19,6 @@ import dev.ebla.protocol.wire.SplitTableRequest;
 import dev.ebla.protocol.wire.TableDescription;
 import dev.ebla.protocol.wire.TableRequest;
 import dev.ebla.server.coordination.LeaseId;
-import dev.ebla.server.node.Folders;
 import dev.ebla.server.node.Rpc;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
@@ -79,15 +78,7 @@ final class MasterService extends MasterGrpc.MasterImplBase {
     Rpc.answer(
         threads,
         client,
-        () -> {
-          LeaseId id =
-              new Snapshots(master).open(request.getTableId(), Packing.rows(request.getRows()));
-          return OpenSnapshotReply.newBuilder()
-              .setId(id.toString())
-              .setRoot(master.folders().root().toUri().toString())
-              .setManifestFile(Folders.manifest(id))
-              .build();
-        });
+        () -> new Snapshots(master).open(request.getTableId(), Packing.rows(request.getRows())));
   }
 
   @Override

@@ -1,10 +1,12 @@
 package dev.ebla.server.master;
 
+import dev.ebla.model.Bytes;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.model.tablet.SliceStack;
 import dev.ebla.protocol.Packing;
 import dev.ebla.protocol.wire.FlushedTablet;
+import dev.ebla.protocol.wire.OpenSnapshotReply;
 import dev.ebla.server.coordination.LeaseId;
 import dev.ebla.server.node.Folders;
 import dev.ebla.storage.manifest.Manifest;
@@ -15,6 +17,9 @@ import java.util.List;
 
 /** Manifests, and the leases that keep their files. */
 final class Snapshots {
+  /** A query of so few slices is short, and creating an HDFS file would be much of its time. */
+  private static final int LARGEST_IN_LEASE = 8 << 10;
+
   private final MasterState master;
   private final TabletCalls calls;
 
@@ -27,7 +32,7 @@ final class Snapshots {
    * Tablets are flushed one by one, with no pause: only loads are atomic across them, and no load
    * commits during the table's turn.
    */
-  LeaseId open(long tableId, RowSet rows) throws IOException, InterruptedException {
+  OpenSnapshotReply open(long tableId, RowSet rows) throws IOException, InterruptedException {
     return master.inTurn(
         tableId,
         () -> {
@@ -35,8 +40,19 @@ final class Snapshots {
           LeaseId id = LeaseId.random(tableId, LeaseId.Kind.SNAPSHOT);
           Manifest manifest =
               manifestOf(table, calls.flush(tableId, TabletCalls.overlapping(rows)));
-          keep(id, manifest, master.limits().lease());
-          return id;
+          OpenSnapshotReply.Builder reply =
+              OpenSnapshotReply.newBuilder()
+                  .setId(id.toString())
+                  .setRoot(master.folders().root().toUri().toString())
+                  .setManifestFile(Folders.manifest(id));
+          Bytes encoded = manifest.encode();
+          if (encoded.size() <= LARGEST_IN_LEASE) {
+            master.leases().grant(id, master.limits().lease(), encoded);
+            reply.setManifest(Packing.wrap(encoded));
+          } else {
+            keep(id, manifest, master.limits().lease());
+          }
+          return reply.build();
         });
   }
 

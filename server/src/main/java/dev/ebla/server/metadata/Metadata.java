@@ -5,6 +5,7 @@ import dev.ebla.client.internal.Connection;
 import dev.ebla.client.internal.Failures;
 import dev.ebla.client.internal.Scan;
 import dev.ebla.model.Bytes;
+import dev.ebla.model.Cell;
 import dev.ebla.model.Row;
 import dev.ebla.model.RowMutation;
 import dev.ebla.model.RowRange;
@@ -24,6 +25,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,10 +133,25 @@ public final class Metadata {
 
   /** Forgets the load ids of a table that has been dropped. */
   public void forgetLoads(long tableId) {
+    forgetLoads(tableId, winner -> true);
+  }
+
+  /** Forgets loads that had no id. Their record only answers a commit whose reply was lost. */
+  public void forgetUnnamedLoads(long tableId, long beforeMicros) {
+    forgetLoads(
+        tableId,
+        winner ->
+            winner.timestamp() < beforeMicros
+                && !LeaseId.parse(winner.value().toUtf8()).isNamedLoad());
+  }
+
+  private void forgetLoads(long tableId, Predicate<Cell> chosen) {
     RowSet loads = RowSet.of(RowRange.prefix(MetadataRows.loadKey(tableId, Bytes.EMPTY)));
     for (Row row : rows(MetadataRows.METADATA, loads)) {
-      Call delete = new Call.Mutate(RowMutation.builder(row.key()).deleteRow().build());
-      Failures.await(connection.call(MetadataRows.METADATA, delete));
+      if (chosen.test(row.cells().get(0))) {
+        Call delete = new Call.Mutate(RowMutation.builder(row.key()).deleteRow().build());
+        Failures.await(connection.call(MetadataRows.METADATA, delete));
+      }
     }
   }
 

@@ -20,7 +20,8 @@ record TableFiles(JobControl jobs, String snapshotId, FileSystem fs, Path root, 
     JobSnapshot snapshot = jobs.openSnapshot(table, RowSet.ALL);
     Path root = new Path(snapshot.root());
     FileSystem fs = root.getFileSystem(new Configuration());
-    Manifest manifest = Manifest.read(fs, new Path(root, snapshot.manifestFile()));
+    Manifest manifest =
+        Manifest.read(snapshot.manifest(), fs, new Path(root, snapshot.manifestFile()));
     return new TableFiles(jobs, snapshot.id(), fs, root, manifest);
   }
 

@@ -42,6 +42,10 @@ public final class Lease {
     return id;
   }
 
+  public long nowMicros() {
+    return clock.millis() * 1000;
+  }
+
   /** Renews the lease if that is due. Fails if it is gone, but not if the master is merely away. */
   public void keep() {
     if (clock.millis() - renewedMillis < RENEWAL_MILLIS) {

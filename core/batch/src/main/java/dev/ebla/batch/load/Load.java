@@ -11,7 +11,6 @@ import dev.ebla.model.tablet.Slice;
 import java.time.Clock;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
 
 /** One attempt at a load, as its driver sees it. Closing it before it commits undoes it. */
 public final class Load implements AutoCloseable {
@@ -30,7 +29,7 @@ public final class Load implements AutoCloseable {
   }
 
   public static Load begin(EblaClient client, String table, LoadOptions options) {
-    String id = Objects.requireNonNullElseGet(options.loadId(), () -> UUID.randomUUID().toString());
+    String id = Objects.requireNonNullElse(options.loadId(), "");
     LoadTicket ticket = JobControl.of(client).beginLoad(table, id);
     LoadPlan plan =
         new LoadPlan(

@@ -7,14 +7,22 @@ import dev.ebla.model.Bytes;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
 import dev.ebla.model.codec.SchemaCodec;
+import dev.ebla.model.schema.LocalityGroup;
 import dev.ebla.model.schema.TableDescriptor;
+import dev.ebla.model.tablet.Slice;
+import dev.ebla.storage.FileSystems;
 import dev.ebla.storage.sstable.NewFile;
 import dev.ebla.storage.sstable.SSTableSeries;
+import dev.ebla.storage.sstable.SSTableStore;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -53,8 +61,30 @@ public record LoadPlan(
     return new Path(new Path(root), stagingFolder);
   }
 
+  /** Writes one locality group's rows, in order. */
+  @FunctionalInterface
+  interface GroupWriter {
+    void write(LocalityGroup group, SSTableSeries output) throws IOException;
+  }
+
+  /** Stages each locality group in turn, and returns the slices. */
+  List<Slice> stage(Configuration conf, GroupWriter writer) throws IOException {
+    List<Slice> staged = new ArrayList<>();
+    try (FileSystem fs = FileSystems.open(root, conf);
+        SSTableStore store = new SSTableStore(fs, new Path(root), 0)) {
+      for (LocalityGroup group : table.schema().groups()) {
+        try (SSTableSeries output =
+            new SSTableSeries(store, table.schema(), group, this::fileFor)) {
+          writer.write(group, output);
+          staged.addAll(output.finish());
+        }
+      }
+    }
+    return staged;
+  }
+
   /** A staged file that ends with the tablet of {@code row}, and has a replica on its host. */
-  SSTableSeries.Target fileFor(Bytes row) {
+  private SSTableSeries.Target fileFor(Bytes row) {
     int tablet = Boundaries.partOf(starts, row);
     List<InetSocketAddress> favored = List.of();
     if (!dataNodes.get(tablet).isEmpty()) {

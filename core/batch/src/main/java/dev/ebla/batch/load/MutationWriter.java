@@ -7,19 +7,18 @@ import dev.ebla.model.schema.LocalityGroup;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.model.tablet.Slice;
 import dev.ebla.model.tablet.SliceStack;
-import dev.ebla.storage.FileSystems;
 import dev.ebla.storage.entry.ColumnFilter;
 import dev.ebla.storage.entry.Entry;
 import dev.ebla.storage.entry.RowEdit;
 import dev.ebla.storage.memtable.Memtable;
 import dev.ebla.storage.merge.Compactions;
 import dev.ebla.storage.sstable.SSTableSeries;
-import dev.ebla.storage.sstable.SSTableStore;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +31,11 @@ public final class MutationWriter implements Closeable {
   private final TableSchema schema;
   private final Configuration conf;
   private final long memoryBytes;
+  private final Set<String> unstampedFamilies = new HashSet<>();
   private Memtable memtable = new Memtable();
   private SliceStack spilled = SliceStack.EMPTY;
   private @Nullable Scratch scratch;
+  private boolean finished;
 
   public MutationWriter(LoadPlan plan, Configuration conf, long memoryBytes) {
     this.plan = plan;
@@ -45,6 +46,7 @@ public final class MutationWriter implements Closeable {
 
   /** Mutations of one row apply in the order in which they are added. */
   public void add(RowMutation mutation) throws IOException {
+    checkUnfinished();
     if (plan.alreadyCommitted()) {
       return;
     }
@@ -58,48 +60,61 @@ public final class MutationWriter implements Closeable {
 
   /** Returns the staged slices, no two of which share a row of one locality group. */
   public List<Slice> finish() throws IOException {
-    org.apache.hadoop.fs.Path root = new org.apache.hadoop.fs.Path(plan.root());
-    List<Slice> staged = new ArrayList<>();
-    try (SSTableStore store = new SSTableStore(FileSystems.shared(plan.root(), conf), root, 0)) {
-      for (LocalityGroup group : schema.groups()) {
-        SSTableStore source = scratch == null ? store : scratch.store;
-        ColumnFilter filter = ColumnFilter.ofGroup(schema, group.id());
-        List<Slice> runs = spilled.ofGroup(group.id());
-        if (scratch != null) {
+    checkUnfinished();
+    finished = true;
+    Scratch local = scratch();
+    return plan.stage(
+        conf,
+        (group, output) -> {
+          ColumnFilter filter = ColumnFilter.ofGroup(schema, group.id());
           Runs.Merge merge =
-              (output, some) ->
-                  Compactions.mergeUncommitted(source, List.of(), some, filter, output);
-          runs = Runs.fewEnough(runs, scratch, schema, group, merge);
-        }
-        try (SSTableSeries output = new SSTableSeries(store, schema, group, plan::fileFor)) {
-          Compactions.mergeUncommitted(source, List.of(memtable), runs, filter, output);
-          staged.addAll(output.finish());
-        }
-      }
-    }
-    return staged;
+              (run, some) ->
+                  Compactions.mergeUncommitted(local.store, List.of(), some, filter, run);
+          List<Slice> runs =
+              Runs.fewEnough(spilled.ofGroup(group.id()), local, schema, group, merge);
+          Compactions.mergeUncommitted(local.store, List.of(memtable), runs, filter, output);
+        });
   }
 
-  /** Only a server can see which collected versions such a delete would uncover. */
+  private void checkUnfinished() {
+    if (finished) {
+      throw new IllegalStateException("a load commits once; begin another for more rows");
+    }
+  }
+
   private void checkLoadable(Mutation mutation) {
-    if (mutation instanceof Mutation.DeleteCells cells && cells.from() > 0) {
+    if (mutation instanceof Mutation.SetCell set && set.timestamp() == Mutation.SERVER_TIME) {
+      unstampedFamilies.add(set.family());
+    } else if (mutation instanceof Mutation.DeleteCells cells) {
       GcRule rule = schema.family(cells.family()).rule();
-      if (!(rule instanceof GcRule.KeepAll || rule instanceof GcRule.MaxAge)) {
+      // Only a server can see which collected versions such a delete would uncover.
+      if (cells.from() > 0 && !(rule instanceof GcRule.KeepAll || rule instanceof GcRule.MaxAge)) {
         throw new IllegalArgumentException(
             "a load cannot delete only the newer versions in family '%s', whose rule is %s; delete the column, or write through the client"
                 .formatted(cells.family(), rule));
       }
+      long lastBound = cells.to() == Long.MAX_VALUE ? cells.from() : cells.to();
+      if (lastBound > plan.lease().nowMicros() && unstampedFamilies.contains(cells.family())) {
+        throw new IllegalArgumentException(
+            "a load cannot tell whether a time range that starts or ends in the future holds its own cells in family '%s'; give them timestamps"
+                .formatted(cells.family()));
+      }
     }
   }
 
-  private void spill() throws IOException {
+  private Scratch scratch() throws IOException {
     if (scratch == null) {
       scratch = new Scratch(Path.of(System.getProperty("java.io.tmpdir")), conf);
     }
+    return scratch;
+  }
+
+  private void spill() throws IOException {
+    Scratch local = scratch();
     for (LocalityGroup group : schema.groups()) {
-      try (SSTableSeries run = scratch.newRun(schema, group)) {
+      try (SSTableSeries run = local.newRun(schema, group)) {
         ColumnFilter filter = ColumnFilter.ofGroup(schema, group.id());
-        Compactions.mergeUncommitted(scratch.store, List.of(memtable), List.of(), filter, run);
+        Compactions.mergeUncommitted(local.store, List.of(memtable), List.of(), filter, run);
         spilled = spilled.push(run.finish());
       }
     }

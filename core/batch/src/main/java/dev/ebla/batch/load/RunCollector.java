@@ -2,13 +2,9 @@ package dev.ebla.batch.load;
 
 import dev.ebla.model.RowRange;
 import dev.ebla.model.schema.Field;
-import dev.ebla.model.schema.LocalityGroup;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.model.tablet.Slice;
-import dev.ebla.storage.FileSystems;
 import dev.ebla.storage.entry.Entry;
-import dev.ebla.storage.sstable.SSTableSeries;
-import dev.ebla.storage.sstable.SSTableStore;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -64,21 +60,15 @@ public final class RunCollector implements Closeable {
             schema,
             schema.groups().get(0),
             (output, some) -> new RunMerge(scratch.store, schema, columns, output).merge(some));
-    org.apache.hadoop.fs.Path root = new org.apache.hadoop.fs.Path(plan.root());
-    List<Slice> staged = new ArrayList<>();
-    try (SSTableStore store = new SSTableStore(FileSystems.shared(plan.root(), conf), root, 0)) {
-      for (LocalityGroup group : schema.groups()) {
-        List<Field.Column> own =
-            columns.stream()
-                .filter(c -> schema.family(c.family()).groupId() == group.id())
-                .toList();
-        try (SSTableSeries output = new SSTableSeries(store, schema, group, plan::fileFor)) {
+    return plan.stage(
+        conf,
+        (group, output) -> {
+          List<Field.Column> own =
+              columns.stream()
+                  .filter(c -> schema.family(c.family()).groupId() == group.id())
+                  .toList();
           new RunMerge(scratch.store, schema, own, output).merge(runs);
-          staged.addAll(output.finish());
-        }
-      }
-    }
-    return staged;
+        });
   }
 
   @Override

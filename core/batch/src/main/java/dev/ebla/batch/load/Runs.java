@@ -12,7 +12,8 @@ import java.util.List;
 /** Keeps a merge's memory bounded, however many sorted runs there are. */
 final class Runs {
   /** Each open run holds its dictionaries and a few megabytes that it has read ahead. */
-  private static final int MAX_OPEN = 24;
+  private static final int MAX_OPEN =
+      (int) Math.max(4, Math.min(24, Runtime.getRuntime().maxMemory() / (40 << 20)));
 
   @FunctionalInterface
   interface Merge {

@@ -33,7 +33,7 @@ public final class Snapshot {
     lease = new Lease(client.address(), held.id(), Clock.systemUTC());
     root = held.root();
     fs = FileSystems.shared(root, conf);
-    manifest = Manifest.read(fs, new Path(new Path(root), held.manifestFile()));
+    manifest = Manifest.read(held.manifest(), fs, new Path(new Path(root), held.manifestFile()));
   }
 
   public static Snapshot open(EblaClient client, String table, RowSet rows, Configuration conf)

@@ -110,15 +110,15 @@ public final class Connection implements AutoCloseable {
    * the data needs, and the channel's pings notice a master that has died.
    */
   public <T> T askMaster(Function<MasterBlockingStub, T> question) {
-    return newRetry()
-        .run(
-            () -> {
-              String master = directory.locate().getMaster();
-              if (master.isEmpty()) {
-                throw Failures.unavailable("the cluster has no master; start one");
-              }
-              return question.apply(MasterGrpc.newBlockingStub(channel(master)));
-            });
+    Retry retry = newRetry();
+    return retry.run(
+        () -> {
+          String master = directory.locate().getMaster();
+          if (master.isEmpty()) {
+            throw Failures.unavailable("the cluster has no master; start one");
+          }
+          return retry.excusing(() -> question.apply(MasterGrpc.newBlockingStub(channel(master))));
+        });
   }
 
   public List<TabletLocation> tabletsOf(TableDescriptor table) {

@@ -19,6 +19,7 @@ public final class Retry {
   private final Duration timeout;
   private final long start = System.nanoTime();
   private long lastReached = start;
+  private long excused;
   private long pause = FIRST_PAUSE_NANOS;
 
   public Retry(Duration timeout) {
@@ -36,8 +37,18 @@ public final class Retry {
     }
   }
 
+  /** Leaves an attempt's own time off the clock. Only the longest is left off, so retries end. */
+  <T> T excusing(Supplier<T> work) {
+    long began = System.nanoTime();
+    try {
+      return work.get();
+    } finally {
+      excused = Math.max(excused, System.nanoTime() - began);
+    }
+  }
+
   long remainingNanos() {
-    return timeout.toNanos() - (System.nanoTime() - start);
+    return timeout.toNanos() + excused - (System.nanoTime() - start);
   }
 
   /** The nanoseconds to wait before the next attempt. Throws if there is to be none. */

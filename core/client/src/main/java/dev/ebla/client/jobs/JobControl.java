@@ -3,6 +3,7 @@ package dev.ebla.client.jobs;
 import dev.ebla.client.EblaClient;
 import dev.ebla.client.EblaException;
 import dev.ebla.client.internal.Connection;
+import dev.ebla.model.Bytes;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.model.tablet.Slice;
@@ -45,7 +46,11 @@ public final class JobControl {
             .setRows(Packing.packRows(rows))
             .build();
     OpenSnapshotReply reply = connection.askMaster(master -> master.openSnapshot(request));
-    return new JobSnapshot(reply.getId(), URI.create(reply.getRoot()), reply.getManifestFile());
+    return new JobSnapshot(
+        reply.getId(),
+        URI.create(reply.getRoot()),
+        reply.getManifestFile(),
+        Bytes.wrap(reply.getManifest().toByteArray()));
   }
 
   /** Fails with {@link EblaException.Code#NOT_FOUND} if the snapshot is gone. */
@@ -58,7 +63,10 @@ public final class JobControl {
     connection.askMaster(master -> master.releaseLease(lease(id)));
   }
 
-  /** Starts an attempt. Of all attempts with one load id, at most one changes the table. */
+  /**
+   * Starts an attempt. Of all attempts with one load id, at most one changes the table. The id ""
+   * stands for one that no other attempt has.
+   */
   public LoadTicket beginLoad(String table, String loadId) {
     TableDescriptor descriptor = client.admin().describeTable(table);
     BeginLoadRequest request =

@@ -1,5 +1,6 @@
 package dev.ebla.client.jobs;
 
+import dev.ebla.model.Bytes;
 import java.io.Serializable;
 import java.net.URI;
 
@@ -7,5 +8,7 @@ import java.net.URI;
  * A table as it stood when a job was planned. Its files stay while its lease is renewed.
  *
  * @param manifestFile relative to {@code root}
+ * @param manifest the manifest itself if it is so small that it has no file; otherwise empty
  */
-public record JobSnapshot(String id, URI root, String manifestFile) implements Serializable {}
+public record JobSnapshot(String id, URI root, String manifestFile, Bytes manifest)
+    implements Serializable {}

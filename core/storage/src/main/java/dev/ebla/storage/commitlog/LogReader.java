@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * is skipped. Anything else that is wrong is a {@link DamagedLogException}.
  */
 public final class LogReader {
+  private static final int SECTOR_BYTES = 512;
+
   private final Path file;
   private final InputStream in;
   private long position;
@@ -103,10 +105,17 @@ public final class LogReader {
       position += part.length;
       return new ByteReader(part, 0, length);
     }
-    if (ByteReader.fixedAt(part, length, LogFormat.CRC_BYTES) == 0 && restIsZeros()) {
+    if (checksumIsUnwritten(part, length) && restIsZeros()) {
       return null;
     }
     throw new DamagedLogException(file, "is damaged: a checksum fails after byte " + position);
+  }
+
+  /** Whether the checksum is zeros, from its start or from a disk sector that starts within it. */
+  private boolean checksumIsUnwritten(byte[] part, int length) {
+    int toSector = Math.floorMod(-(position + length), SECTOR_BYTES);
+    int written = toSector < LogFormat.CRC_BYTES ? toSector : 0;
+    return ByteReader.fixedAt(part, length + written, LogFormat.CRC_BYTES - written) == 0;
   }
 
   private boolean restIsZeros() throws IOException {

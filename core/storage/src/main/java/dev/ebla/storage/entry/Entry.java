@@ -102,7 +102,7 @@ public record Entry(int family, Bytes qualifier, Kind kind, long timestamp, long
     return switch (older.kind) {
       case DELETE_FAMILY -> false;
       case DELETE_CELLS -> timestamp <= older.timestamp && older.until <= until;
-      case PUT -> deletesColumn() || (timestamp <= older.timestamp && older.timestamp < until);
+      case PUT -> timestamp <= older.timestamp && (older.timestamp < until || until == UNSTAMPED);
     };
   }
 

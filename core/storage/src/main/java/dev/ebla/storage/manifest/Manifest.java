@@ -33,12 +33,19 @@ public record Manifest(TableDescriptor table, long nowMicros, List<Tablet> table
     tablets = List.copyOf(tablets);
   }
 
+  /** The manifest that is {@code inline} or, if that is empty, in {@code file}. */
+  public static Manifest read(Bytes inline, FileSystem fs, Path file) throws IOException {
+    return inline.isEmpty() ? read(fs, file) : decode(inline.sharedArray(), file.getName());
+  }
+
   /** Throws an {@link IOException} that names the file if it is missing or damaged. */
   public static Manifest read(FileSystem fs, Path file) throws IOException {
-    byte[] bytes;
     try (InputStream in = fs.open(file)) {
-      bytes = in.readAllBytes();
+      return decode(in.readAllBytes(), file.toString());
     }
+  }
+
+  private static Manifest decode(byte[] bytes, String file) throws IOException {
     int length = bytes.length - Integer.BYTES;
     if (length < 0 || ByteReader.fixedAt(bytes, length, Integer.BYTES) != checksum(bytes, length)) {
       throw new IOException("manifest " + file + " is damaged: its checksum does not match");
@@ -57,17 +64,20 @@ public record Manifest(TableDescriptor table, long nowMicros, List<Tablet> table
 
   /** Writes and syncs the file, in place of any that has its name. */
   public void write(FileSystem fs, Path file) throws IOException {
+    try (FSDataOutputStream stream = fs.create(file)) {
+      stream.write(encode().sharedArray());
+      stream.hsync();
+    }
+  }
+
+  public Bytes encode() {
     ByteWriter out = new ByteWriter().writeByte(VERSION);
     out.writeBytes(Bytes.wrap(SchemaCodec.encode(table))).writeVarint(nowMicros);
     out.writeVarint(tablets.size());
     for (Tablet tablet : tablets) {
       tablet.stack().writeTo(out.writeRange(tablet.range()).writeString(tablet.host()));
     }
-    out.writeFixed(checksum(out.array(), out.size()), Integer.BYTES);
-    try (FSDataOutputStream stream = fs.create(file)) {
-      stream.write(out.array(), 0, out.size());
-      stream.hsync();
-    }
+    return out.writeFixed(checksum(out.array(), out.size()), Integer.BYTES).toBytes();
   }
 
   private static int checksum(byte[] bytes, int length) {
