@@ -45,12 +45,14 @@ public final class Leases {
   public void renew(LeaseId id, Duration term) {
     while (true) {
       Zk.Value lease = zk.read(node(id)).orElseThrow(() -> gone(id));
-      if (lease.fields().readVarint() > after(term.minus(term.dividedBy(100)))
+      long ends = lease.fields().readVarint();
+      Bytes manifest = lease.fields().readBytes();
+      if (ends > after(term.minus(term.dividedBy(100)))
           || zk.change()
               .set(
                   node(id),
                   lease.version(),
-                  out -> out.writeVarint(after(term)).writeBytes(manifestIn(lease)))
+                  out -> out.writeVarint(after(term)).writeBytes(manifest))
               .commit()) {
         return;
       }
