@@ -8,5 +8,9 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>ebla-model</artifactId>
-  <description>Rows, cells, mutations, schemas, and the codecs of typed keys and values.</description>
+  <description>Rows, cells, mutations, filters, schemas, and the codecs of typed keys and values.</description>
+
+  <dependencies>
+    <dependency><groupId>com.google.re2j</groupId><artifactId>re2j</artifactId></dependency>
+  </dependencies>
 </project>

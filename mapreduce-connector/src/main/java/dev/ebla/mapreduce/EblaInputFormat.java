@@ -125,7 +125,7 @@ public final class EblaInputFormat extends InputFormat<BytesWritable, Row> {
       try (EblaClient client = EblaClient.connect(address)) {
         found = client.admin().describeTable(JobSettings.required(table, "table"));
       }
-      selection.columns().forEach(choice -> found.schema().family(choice.family()));
+      selection.families().forEach(found.schema()::family);
       Bytes encoded = Bytes.wrap(SchemaCodec.encode(found));
       JobSettings.write(
           job.getConfiguration(),

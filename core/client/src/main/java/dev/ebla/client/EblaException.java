@@ -3,7 +3,7 @@ package dev.ebla.client;
 import org.jspecify.annotations.Nullable;
 
 /** A call that failed. The message is one line, and names the cause and any remedy. */
-public final class EblaException extends RuntimeException {
+public sealed class EblaException extends RuntimeException permits FailedRowsException {
   private static final long serialVersionUID = 1;
 
   /** What went wrong, for programs. */
@@ -23,9 +23,11 @@ public final class EblaException extends RuntimeException {
     BUSY,
     /** The timeout passed. A write may or may not have been applied. */
     TIMED_OUT,
+    /** An increment, append or conditional write got no answer. It applied once, or not at all. */
+    OUTCOME_UNKNOWN,
     /** A file is damaged, or the file system failed. */
     STORAGE,
-    /** The client was closed, or the calling thread interrupted. */
+    /** The client was closed, or the calling thread interrupted. A write may still apply. */
     CANCELLED,
     INTERNAL
   }

@@ -2,20 +2,21 @@ package dev.ebla.client;
 
 import dev.ebla.client.internal.Connection;
 import dev.ebla.client.internal.Failures;
+import dev.ebla.client.internal.MultiGet;
 import dev.ebla.client.internal.Scan;
 import dev.ebla.model.Bytes;
+import dev.ebla.model.ReadModifyWrite;
 import dev.ebla.model.Row;
+import dev.ebla.model.RowCheck;
 import dev.ebla.model.RowMutation;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.Selection;
+import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.protocol.Call;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
+import dev.ebla.protocol.RowUnpacker;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -24,13 +25,11 @@ import java.util.concurrent.CompletableFuture;
  * <p>A mutation is atomic, and durable once its call returns. If a server dies before it answers,
  * the mutation is sent again, which can leave a second version of cells that take the server's
  * time. Calls that overlap in time may be applied in either order.
+ *
+ * <p>An increment, append or conditional write is sent again only if it surely did not apply. If
+ * its answer is lost, it fails with {@link EblaException.Code#OUTCOME_UNKNOWN}.
  */
 public final class Table {
-  /** What {@link #mutateAll} keeps in flight: enough to fill every server's group commit. */
-  private static final int WINDOW_BYTES = 4 << 20;
-
-  private static final int CALL_OVERHEAD_BYTES = 256;
-
   private final Connection connection;
   private final TableDescriptor descriptor;
 
@@ -52,32 +51,71 @@ public final class Table {
   }
 
   /**
-   * Applies each mutation on its own; those of one row in the order given. Once a failure is seen
-   * no more are sent, and the first failure is thrown once none is in flight.
+   * Applies each mutation on its own, as a {@link BatchWriter} does.
+   *
+   * @throws FailedRowsException listing every mutation that failed
    */
   public void mutateAll(List<RowMutation> mutations) {
-    record Sent(Bytes row, long bytes, CompletableFuture<Bytes> reply) {}
-    Deque<Sent> window = new ArrayDeque<>();
-    Set<Bytes> rowsInFlight = new HashSet<>();
-    long bytes = 0;
-    try {
-      for (RowMutation mutation : mutations) {
-        while (bytes > WINDOW_BYTES || rowsInFlight.contains(mutation.row())) {
-          Sent oldest = window.remove();
-          Failures.await(oldest.reply());
-          rowsInFlight.remove(oldest.row());
-          bytes -= oldest.bytes();
-        }
-        Sent sent = new Sent(mutation.row(), mutation.size() + CALL_OVERHEAD_BYTES, send(mutation));
-        window.add(sent);
-        rowsInFlight.add(sent.row());
-        bytes += sent.bytes();
-      }
-      window.forEach(sent -> Failures.await(sent.reply()));
-    } catch (EblaException e) {
-      window.forEach(sent -> Failures.await(sent.reply().exceptionally(failure -> Bytes.EMPTY)));
-      throw e;
+    try (BatchWriter writer = batchWriter()) {
+      mutations.forEach(writer::enqueue);
     }
+  }
+
+  /** A writer for a stream of mutations. Close it to learn that all are durable. */
+  public BatchWriter batchWriter() {
+    return new BatchWriter(this::send);
+  }
+
+  /** Applies the mutation if the check holds for its row, atomically. Returns whether it held. */
+  public boolean checkAndMutate(RowCheck check, RowMutation ifHolds) {
+    return Failures.await(check(new Call.CheckAndMutate(check, ifHolds)));
+  }
+
+  /** Applies one of two mutations of the same row. Returns whether the check held. */
+  public boolean checkAndMutate(RowCheck check, RowMutation ifHolds, RowMutation otherwise) {
+    return Failures.await(check(new Call.CheckAndMutate(check, ifHolds, otherwise)));
+  }
+
+  public CompletableFuture<Boolean> checkAndMutateAsync(RowCheck check, RowMutation ifHolds) {
+    return connection.offEventLoop(check(new Call.CheckAndMutate(check, ifHolds)));
+  }
+
+  public CompletableFuture<Boolean> checkAndMutateAsync(
+      RowCheck check, RowMutation ifHolds, RowMutation otherwise) {
+    return connection.offEventLoop(check(new Call.CheckAndMutate(check, ifHolds, otherwise)));
+  }
+
+  /** Adds to a counter, which starts at 0, and returns its new value. An overflow is refused. */
+  public long increment(Bytes row, String family, Bytes qualifier, long amount) {
+    return Failures.await(modify(row, new ReadModifyWrite.Increment(family, qualifier, amount)))
+        .toLong();
+  }
+
+  public CompletableFuture<Long> incrementAsync(
+      Bytes row, String family, Bytes qualifier, long amount) {
+    return connection.offEventLoop(
+        modify(row, new ReadModifyWrite.Increment(family, qualifier, amount))
+            .thenApply(Bytes::toLong));
+  }
+
+  /** Adds to the end of a column's newest value, and returns the whole. */
+  public Bytes append(Bytes row, String family, Bytes qualifier, Bytes suffix) {
+    return Failures.await(modify(row, new ReadModifyWrite.Append(family, qualifier, suffix)));
+  }
+
+  public CompletableFuture<Bytes> appendAsync(
+      Bytes row, String family, Bytes qualifier, Bytes suffix) {
+    return connection.offEventLoop(
+        modify(row, new ReadModifyWrite.Append(family, qualifier, suffix)));
+  }
+
+  /** Several increments and appends at once. Returns the cells that were written. */
+  public Row readModifyWrite(ReadModifyWrite change) {
+    return Failures.await(modify(change));
+  }
+
+  public CompletableFuture<Row> readModifyWriteAsync(ReadModifyWrite change) {
+    return connection.offEventLoop(modify(change));
   }
 
   public Optional<Row> get(Bytes row, Selection selection) {
@@ -88,6 +126,17 @@ public final class Table {
     return connection.offEventLoop(connection.get(descriptor, row, selection));
   }
 
+  /**
+   * A result for each key, in the order given. Each row is one state, but not all of one moment.
+   */
+  public List<Optional<Row>> getAll(List<Bytes> rows, Selection selection) {
+    return Failures.await(multiGet(rows, selection));
+  }
+
+  public CompletableFuture<List<Optional<Row>>> getAllAsync(List<Bytes> rows, Selection selection) {
+    return connection.offEventLoop(multiGet(rows, selection));
+  }
+
   /** The rows in key order. Each is one consistent state, but the scan is not a snapshot. */
   public RowScanner scan(RowSet rows, Selection selection) {
     return scan(rows, selection, Long.MAX_VALUE);
@@ -95,18 +144,51 @@ public final class Table {
 
   /** The first {@code limit} rows of a scan. Servers read no further. */
   public RowScanner scan(RowSet rows, Selection selection, long limit) {
-    if (limit < 0) {
-      throw new IllegalArgumentException("a limit must not be negative, but is " + limit);
-    }
     return new RowScanner(Scan.ofRows(connection, descriptor, rows, selection, limit));
+  }
+
+  /** The same rows as {@link #scan}, last first. The cells of a row keep their order. */
+  public RowScanner scanReversed(RowSet rows, Selection selection) {
+    return scanReversed(rows, selection, Long.MAX_VALUE);
+  }
+
+  /** The last {@code limit} rows, last first. */
+  public RowScanner scanReversed(RowSet rows, Selection selection, long limit) {
+    return new RowScanner(Scan.ofRowsReversed(connection, descriptor, rows, selection, limit));
   }
 
   /** The number of rows, counted by the servers. */
   public long count() {
-    return Scan.count(connection, descriptor);
+    return count(RowSet.ALL, Selection.NEWEST);
+  }
+
+  /** The number of rows that a scan would return. */
+  public long count(RowSet rows, Selection selection) {
+    return Scan.count(connection, descriptor, rows, selection);
   }
 
   private CompletableFuture<Bytes> send(RowMutation mutation) {
     return connection.call(descriptor, new Call.Mutate(mutation));
+  }
+
+  private CompletableFuture<Boolean> check(Call.CheckAndMutate call) {
+    return connection
+        .call(descriptor, call)
+        .thenApply(body -> new ByteReader(body.sharedArray()).readBoolean());
+  }
+
+  private CompletableFuture<Row> modify(ReadModifyWrite change) {
+    return connection
+        .call(descriptor, new Call.Modify(change))
+        .thenApply(body -> RowUnpacker.rowOf(body).orElseThrow());
+  }
+
+  private CompletableFuture<Bytes> modify(Bytes row, ReadModifyWrite.Rule rule) {
+    return modify(ReadModifyWrite.of(row, rule))
+        .thenApply(written -> written.cells().get(0).value());
+  }
+
+  private CompletableFuture<List<Optional<Row>>> multiGet(List<Bytes> rows, Selection selection) {
+    return MultiGet.of(rows, row -> connection.get(descriptor, row, selection));
   }
 }

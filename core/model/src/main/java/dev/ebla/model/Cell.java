@@ -1,4 +1,16 @@
 package dev.ebla.model;
 
-/** One version of one column of a row. The timestamp is in microseconds. */
-public record Cell(String family, Bytes qualifier, long timestamp, Bytes value) {}
+/**
+ * One version of one column of a row. The timestamp is in microseconds.
+ *
+ * @param label what a filter marked the cell with, or empty. It is never stored.
+ */
+public record Cell(String family, Bytes qualifier, long timestamp, Bytes value, String label) {
+  public Cell(String family, Bytes qualifier, long timestamp, Bytes value) {
+    this(family, qualifier, timestamp, value, "");
+  }
+
+  public boolean sameColumn(Cell other) {
+    return qualifier.equals(other.qualifier) && family.equals(other.family);
+  }
+}

@@ -1,22 +1,28 @@
 package dev.ebla.model;
 
+import dev.ebla.model.filter.Filter;
+import dev.ebla.model.filter.Filter.TimeRange;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which cells of a row a read returns: up to {@code versions} of each chosen column. A row with no
- * selected cell is left out, unless its table is typed.
+ * Which cells of a row a read returns. Of the chosen columns it takes the cells in {@code times},
+ * of those the newest {@code versions} of each column, and gives these to {@code filter}. A row
+ * with no cell left is left out, unless its table is typed and the selection not {@link
+ * #isFiltered}.
  *
  * @param columns the chosen families and columns; empty chooses everything
  */
-public record Selection(List<Choice> columns, int versions) implements Serializable {
+public record Selection(List<Choice> columns, TimeRange times, int versions, Filter filter)
+    implements Serializable {
   /** The newest version of every column. */
-  public static final Selection NEWEST = new Selection(List.of(), 1);
+  public static final Selection NEWEST = new Selection(List.of(), TimeRange.ALL, 1, Filter.all());
 
   /** Every version that the families' rules keep. */
-  public static final Selection ALL_VERSIONS = new Selection(List.of(), Integer.MAX_VALUE);
+  public static final Selection ALL_VERSIONS = NEWEST.withVersions(Integer.MAX_VALUE);
 
   /** One column, or with a null qualifier a whole family. */
   public record Choice(String family, @Nullable Bytes qualifier) implements Serializable {}
@@ -37,12 +43,43 @@ public record Selection(List<Choice> columns, int versions) implements Serializa
   }
 
   public Selection withVersions(int versions) {
-    return new Selection(columns, versions);
+    return new Selection(columns, times, versions, filter);
+  }
+
+  /** Only timestamps from {@code from} up to, not including, {@code to}. */
+  public Selection during(long from, long to) {
+    return new Selection(columns, new TimeRange(from, to), versions, filter);
+  }
+
+  /** Only timestamps up to and including this one. What was deleted or collected stays gone. */
+  public Selection asOf(long timestamp) {
+    return during(times.from(), timestamp == Long.MAX_VALUE ? timestamp : timestamp + 1);
+  }
+
+  /** Adds a filter after any that this selection has. */
+  public Selection where(Filter next) {
+    return new Selection(columns, times, versions, filter.then(next));
+  }
+
+  /** The families that the columns and the filter name. */
+  public Stream<String> families() {
+    return Stream.concat(columns.stream().map(Choice::family), familiesOf(filter));
+  }
+
+  private static Stream<String> familiesOf(Filter filter) {
+    return filter instanceof Filter.ColumnRange range
+        ? Stream.of(range.family())
+        : filter.children().stream().flatMap(Selection::familiesOf);
+  }
+
+  /** Whether there is a time range or a filter. */
+  public boolean isFiltered() {
+    return !times.equals(TimeRange.ALL) || !filter.equals(NEWEST.filter);
   }
 
   private Selection with(Choice choice) {
     List<Choice> more = new ArrayList<>(columns);
     more.add(choice);
-    return new Selection(more, versions);
+    return new Selection(more, times, versions, filter);
   }
 }

@@ -1,6 +1,8 @@
 package dev.ebla.protocol;
 
 import dev.ebla.model.Bytes;
+import dev.ebla.model.ReadModifyWrite;
+import dev.ebla.model.RowCheck;
 import dev.ebla.model.RowMutation;
 import dev.ebla.model.Selection;
 import dev.ebla.model.codec.ByteReader;
@@ -16,10 +18,17 @@ public sealed interface Call {
   int GET = 1;
   int MUTATE = 2;
   int MUTATE_IF = 3;
+  int CHECK_AND_MUTATE = 4;
+  int MODIFY = 5;
 
   Bytes row();
 
   void writeTo(ByteWriter out);
+
+  /** Whether the call may be sent again when it is not known to have been refused. */
+  default boolean isRepeatable() {
+    return true;
+  }
 
   static Call readFrom(ByteReader in) {
     int kind = in.readByte();
@@ -32,6 +41,14 @@ public sealed interface Call {
               in.readBytes(),
               RequestCodec.readOptional(in),
               RequestCodec.readMutation(in));
+      case CHECK_AND_MUTATE ->
+          new CheckAndMutate(
+              new RowCheck(RequestCodec.readSelection(in), in.readBoolean()),
+              RequestCodec.readMutation(in),
+              RequestCodec.readMutation(in));
+      case MODIFY ->
+          new Modify(
+              new ReadModifyWrite(in.readBytes(), in.readList(() -> RequestCodec.readRule(in))));
       default -> throw new CorruptDataException("unknown kind of call " + kind);
     };
   }
@@ -59,7 +76,8 @@ public sealed interface Call {
 
   /**
    * Applies a mutation if a column's newest value is {@code expected}, where null means that it has
-   * none. Answered with a boolean: whether it was applied.
+   * none. Answered with a boolean: whether it was applied. It is for METADATA, whose writes change
+   * the column that they check, so that a repeat fails against the first.
    */
   record MutateIf(String family, Bytes qualifier, @Nullable Bytes expected, RowMutation mutation)
       implements Call {
@@ -73,6 +91,59 @@ public sealed interface Call {
       out.writeByte(MUTATE_IF).writeString(family).writeBytes(qualifier);
       RequestCodec.writeOptional(out, expected);
       RequestCodec.writeMutation(out, mutation);
+    }
+  }
+
+  /** Applies one of two mutations of a row. Answered with a boolean: whether the check held. */
+  record CheckAndMutate(RowCheck check, RowMutation ifHolds, RowMutation otherwise)
+      implements Call {
+    public CheckAndMutate {
+      if (!ifHolds.row().equals(otherwise.row())) {
+        throw new IllegalArgumentException(
+            "a conditional write changes one row, not '%s' or '%s'"
+                .formatted(ifHolds.row(), otherwise.row()));
+      }
+    }
+
+    /** Changes nothing if the check fails. */
+    public CheckAndMutate(RowCheck check, RowMutation ifHolds) {
+      this(check, ifHolds, RowMutation.builder(ifHolds.row()).build());
+    }
+
+    @Override
+    public Bytes row() {
+      return ifHolds.row();
+    }
+
+    @Override
+    public boolean isRepeatable() {
+      return false;
+    }
+
+    @Override
+    public void writeTo(ByteWriter out) {
+      RequestCodec.writeSelection(out.writeByte(CHECK_AND_MUTATE), check.selection());
+      RequestCodec.writeMutation(out.writeBoolean(check.expectsCell()), ifHolds);
+      RequestCodec.writeMutation(out, otherwise);
+    }
+  }
+
+  /** Answered with the cells that it wrote, as one row in the form of {@link RowPacker}. */
+  record Modify(ReadModifyWrite change) implements Call {
+    @Override
+    public Bytes row() {
+      return change.row();
+    }
+
+    @Override
+    public boolean isRepeatable() {
+      return false;
+    }
+
+    @Override
+    public void writeTo(ByteWriter out) {
+      out.writeByte(MODIFY).writeBytes(change.row()).writeVarint(change.rules().size());
+      change.rules().forEach(rule -> RequestCodec.writeRule(out, rule));
     }
   }
 }

@@ -2,19 +2,24 @@ package dev.ebla.protocol;
 
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Mutation;
+import dev.ebla.model.ReadModifyWrite;
 import dev.ebla.model.RowMutation;
 import dev.ebla.model.Selection;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
 import dev.ebla.model.codec.CorruptDataException;
+import dev.ebla.model.filter.Filter;
 import org.jspecify.annotations.Nullable;
 
-/** The packed forms of what a client asks for: mutations, selections and sets of rows. */
+/** The packed forms of what a client asks for: mutations, selections and increments. */
 public final class RequestCodec {
   private static final int SET_CELL = 1;
   private static final int DELETE_CELLS = 2;
   private static final int DELETE_FAMILY = 3;
   private static final int DELETE_ROW = 4;
+
+  private static final int INCREMENT = 1;
+  private static final int APPEND = 2;
 
   private RequestCodec() {}
 
@@ -45,12 +50,36 @@ public final class RequestCodec {
     for (Selection.Choice choice : selection.columns()) {
       writeOptional(out.writeString(choice.family()), choice.qualifier());
     }
-    out.writeVarint(selection.versions());
+    out.writeVarint(selection.times().from()).writeVarint(selection.times().to());
+    FilterCodec.write(out.writeVarint(selection.versions()), selection.filter());
   }
 
   public static Selection readSelection(ByteReader in) {
     return new Selection(
-        in.readList(() -> new Selection.Choice(in.readString(), readOptional(in))), in.readInt());
+        in.readList(() -> new Selection.Choice(in.readString(), readOptional(in))),
+        new Filter.TimeRange(in.readVarint(), in.readVarint()),
+        in.readInt(),
+        FilterCodec.read(in));
+  }
+
+  static void writeRule(ByteWriter out, ReadModifyWrite.Rule rule) {
+    out.writeString(rule.family()).writeBytes(rule.qualifier());
+    if (rule instanceof ReadModifyWrite.Increment increment) {
+      out.writeByte(INCREMENT).writeSigned(increment.amount());
+    } else {
+      out.writeByte(APPEND).writeBytes(((ReadModifyWrite.Append) rule).suffix());
+    }
+  }
+
+  static ReadModifyWrite.Rule readRule(ByteReader in) {
+    String family = in.readString();
+    Bytes qualifier = in.readBytes();
+    int kind = in.readByte();
+    return switch (kind) {
+      case INCREMENT -> new ReadModifyWrite.Increment(family, qualifier, in.readSigned());
+      case APPEND -> new ReadModifyWrite.Append(family, qualifier, in.readBytes());
+      default -> throw new CorruptDataException("unknown kind of rule " + kind);
+    };
   }
 
   static void writeOptional(ByteWriter out, @Nullable Bytes bytes) {

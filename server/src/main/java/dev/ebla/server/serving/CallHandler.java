@@ -1,6 +1,8 @@
 package dev.ebla.server.serving;
 
 import dev.ebla.client.EblaException;
+import dev.ebla.client.EblaException.Code;
+import dev.ebla.client.internal.Failures;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.protocol.Call;
@@ -44,6 +46,7 @@ final class CallHandler implements StreamObserver<Frame> {
           }
         });
     client.request(1);
+    replies.send(greeting -> {});
   }
 
   @Override
@@ -77,16 +80,17 @@ final class CallHandler implements StreamObserver<Frame> {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // both outcomes are sent to the client
-  private void handle(long id, long tableId, ByteReader call) {
+  private void handle(long id, long tableId, ByteReader packed) {
     try {
+      Call call = Call.readFrom(packed);
       calls
-          .run(tableId, Call.readFrom(call))
+          .run(tableId, call)
           .whenComplete(
               (body, failure) -> {
                 if (failure == null) {
-                  succeed(id, body);
+                  succeed(id, call, body);
                 } else {
-                  fail(id, failure);
+                  failLate(id, call, Failures.of(failure));
                 }
               });
     } catch (RuntimeException e) {
@@ -94,14 +98,20 @@ final class CallHandler implements StreamObserver<Frame> {
     }
   }
 
-  private void succeed(long id, Bytes body) {
+  private void succeed(long id, Call call, Bytes body) {
     try {
       lock.check();
     } catch (EblaException e) {
-      fail(id, e);
+      failLate(id, call, e);
       return;
     }
     replies.send(new Reply(id, Status.Code.OK, body)::writeTo);
+  }
+
+  /** The call was let in, so it may be in the log, unless it failed while reading or checking. */
+  private void failLate(long id, Call call, EblaException failure) {
+    boolean unwritten = failure.code() == Code.INVALID_ARGUMENT || failure.code() == Code.STORAGE;
+    fail(id, call.isRepeatable() || unwritten ? failure : Failures.outcomeUnknown(failure));
   }
 
   private void fail(long id, Throwable failure) {

@@ -2,6 +2,7 @@ package dev.ebla.server.serving;
 
 import dev.ebla.client.EblaException;
 import dev.ebla.client.EblaException.Code;
+import dev.ebla.client.internal.Failures;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Cell;
 import dev.ebla.model.RowSet;
@@ -18,14 +19,10 @@ import dev.ebla.storage.merge.RowCursor;
 import dev.ebla.storage.sstable.SSTableStore;
 import io.grpc.stub.ServerCallStreamObserver;
 import java.io.IOException;
-import java.util.concurrent.TimeUnit;
 
 /** Reads one page of a scan from one state of a tablet, and sends it. */
 final class ScanPage {
   private static final int CHUNK_BYTES = 4 << 20;
-
-  /** A page that finds little to send still ends, long before its client gives up. */
-  private static final long PAGE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private static final int ROWS_BETWEEN_CLOCK_READS = 256;
 
@@ -56,8 +53,19 @@ final class ScanPage {
             Code.CONFLICT,
             "table '" + tablet.table().name() + "' was overwritten during the scan; scan it again");
       }
-      RowCursor cursor = reading.view(store).scan(rows.intersect(reading.range()), selection);
-      Bytes resumeKey = fill(cursor) ? cursor.row().successor() : reading.range().end();
+      RowSet here = rows.intersect(reading.range());
+      boolean reversed = request.getReversed();
+      if (reversed && !here.equals(rows)) {
+        throw Failures.unavailable("the tablet has been split");
+      }
+      RowCursor cursor = reading.view(store).scan(here, selection, reversed);
+      boolean full = fill(cursor, selection.isFiltered() ? 1 : ROWS_BETWEEN_CLOCK_READS);
+      Bytes resumeKey;
+      if (reversed) {
+        resumeKey = full ? cursor.row() : first;
+      } else {
+        resumeKey = full ? cursor.row().successor() : reading.range().end();
+      }
       ScanChunk.Builder last = chunk().setRowCount(rowCount).setClockMicros(reading.clockMicros());
       if (resumeKey != null) {
         last.setResumeKey(Packing.wrap(resumeKey));
@@ -67,17 +75,23 @@ final class ScanPage {
     }
   }
 
-  /** True if the page is full at the cursor's row; false if the rows ran out. */
-  private boolean fill(RowCursor cursor) throws IOException, InterruptedException {
-    while (cursor.nextRow()) {
-      if (!request.getCountOnly()) {
-        pack(cursor);
+  /**
+   * True if the page ends with the cursor's row; false if the rows ran out. Rows that are deleted
+   * or filtered out use up the page's time too, so it may end with nothing in it.
+   */
+  private boolean fill(RowCursor cursor, int rowsBetweenClockReads)
+      throws IOException, InterruptedException {
+    for (long examined = 1; cursor.step(); examined++) {
+      if (cursor.isShown()) {
+        if (!request.getCountOnly()) {
+          pack(cursor);
+        }
+        rowCount++;
       }
-      rowCount++;
       if (rowCount >= request.getMaxRows()
           || bytesSent + packer.size() >= Math.min(request.getMaxBytes(), CHUNK_BYTES)
-          || (rowCount % ROWS_BETWEEN_CLOCK_READS == 0
-              && System.nanoTime() - started > PAGE_NANOS)) {
+          || (examined % rowsBetweenClockReads == 0
+              && System.nanoTime() - started > request.getMaxNanos())) {
         return true;
       }
     }

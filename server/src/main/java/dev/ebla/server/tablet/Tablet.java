@@ -28,11 +28,6 @@ import org.jspecify.annotations.Nullable;
  * lose. A write that must read first queues on its row, and later writes of that row queue too.
  */
 public final class Tablet {
-  /** What must hold for a write to be applied. */
-  public interface Condition {
-    boolean holds(TabletView tablet) throws IOException;
-  }
-
   /** A memtable that takes no more edits, and the first and last log records that it has. */
   record Frozen(Memtable memtable, long firstSequence, long lastSequence) {}
 
@@ -50,7 +45,7 @@ public final class Tablet {
   // All are written under this object's monitor. The volatile ones are read without it.
   private volatile State state;
   private volatile Layers layers;
-  private final Map<Bytes, CompletableFuture<Boolean>> lastInRowQueue = new HashMap<>();
+  private final Map<Bytes, CompletableFuture<?>> lastInRowQueue = new HashMap<>();
   private CompletableFuture<Boolean> lastAppend = CompletableFuture.completedFuture(true);
   private long firstSequence = NONE;
   private long lastSequence;
@@ -83,27 +78,32 @@ public final class Tablet {
     return new Reading(table.schema(), current, clock);
   }
 
-  /** Completes, with whether the mutation was applied, once it is synced and can be read. */
-  public CompletableFuture<Boolean> write(RowMutation mutation, @Nullable Condition condition) {
-    boolean readsFirst =
-        condition != null || CollectedVersions.couldBeUncovered(table.schema(), mutation);
+  /** Completes once the mutation is synced and can be read. */
+  public CompletableFuture<?> write(RowMutation mutation) {
+    boolean readsFirst = CollectedVersions.couldBeUncovered(table.schema(), mutation);
     Bytes row = mutation.row();
     synchronized (this) {
-      checkServing();
-      if (!record().range().contains(row)) {
-        throw notHere();
+      if (readsFirst || (!lastInRowQueue.isEmpty() && lastInRowQueue.containsKey(row))) {
+        return transact(row, view -> new Transaction.Outcome<>(mutation, true));
       }
-      CompletableFuture<Boolean> ahead = lastInRowQueue.isEmpty() ? null : lastInRowQueue.get(row);
-      if (ahead == null && !readsFirst) {
-        return append(mutation);
-      }
-      CompletableFuture<Boolean> turn =
-          (ahead == null ? lastAppend : ahead)
-              .exceptionally(failure -> false)
-              .thenComposeAsync(ignored -> readThenAppend(mutation, condition), host.readers());
-      lastInRowQueue.put(row, turn);
-      return turn.whenComplete((applied, failure) -> leaveQueue(row, turn));
+      admit(row);
+      return append(mutation);
     }
+  }
+
+  /**
+   * Runs a transaction between the row's earlier writes and its later ones, and completes once what
+   * it wrote is synced. If this method throws, nothing was written.
+   */
+  public synchronized <T> CompletableFuture<T> transact(Bytes row, Transaction<T> transaction) {
+    admit(row);
+    CompletableFuture<T> turn =
+        lastInRowQueue
+            .getOrDefault(row, lastAppend)
+            .handle((result, failure) -> true)
+            .thenComposeAsync(ignored -> readThenAppend(transaction), host.readers());
+    lastInRowQueue.put(row, turn);
+    return turn.whenComplete((result, failure) -> leaveQueue(row, turn));
   }
 
   public long memtableBytes() {
@@ -117,13 +117,13 @@ public final class Tablet {
 
   /** Turns away new reads and writes, and waits for the writes that were let in. */
   void pause() {
-    List<CompletableFuture<Boolean>> admitted;
+    List<CompletableFuture<?>> admitted;
     synchronized (this) {
       state = State.PAUSED;
       admitted = new ArrayList<>(lastInRowQueue.values());
       admitted.add(lastAppend);
     }
-    admitted.forEach(write -> Failures.await(write.exceptionally(failure -> false)));
+    admitted.forEach(write -> Failures.await(write.handle((result, failure) -> true)));
   }
 
   synchronized void resume() {
@@ -185,19 +185,28 @@ public final class Tablet {
     old.close();
   }
 
-  private CompletableFuture<Boolean> readThenAppend(
-      RowMutation mutation, @Nullable Condition condition) {
-    try (Reading reading = new Reading(table.schema(), share(), host.clock().now())) {
+  private void admit(Bytes row) {
+    checkServing();
+    if (!record().range().contains(row)) {
+      throw notHere();
+    }
+  }
+
+  private <T> CompletableFuture<T> readThenAppend(Transaction<T> transaction) {
+    try (Reading reading = new Reading(table.schema(), share(), host.clock().next())) {
       TabletView view = reading.view(host.store());
-      return condition == null || condition.holds(view)
-          ? append(CollectedVersions.deleteToo(view, mutation))
-          : CompletableFuture.completedFuture(false);
+      Transaction.Outcome<T> outcome = transaction.decide(view);
+      RowMutation mutation = outcome.mutation();
+      return mutation.mutations().isEmpty() && !mutation.upsert()
+          ? CompletableFuture.completedFuture(outcome.result())
+          : append(CollectedVersions.deleteToo(view, mutation))
+              .thenApply(synced -> outcome.result());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private synchronized void leaveQueue(Bytes row, CompletableFuture<Boolean> turn) {
+  private synchronized void leaveQueue(Bytes row, CompletableFuture<?> turn) {
     lastInRowQueue.remove(row, turn);
   }
 

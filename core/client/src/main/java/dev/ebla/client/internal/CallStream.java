@@ -11,19 +11,27 @@ import dev.ebla.protocol.wire.Frame;
 import io.grpc.Channel;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The stream that carries all single-row calls to one server. Once broken, it is replaced. */
+/**
+ * The stream that carries all single-row calls to one server. Once broken, it is replaced.
+ *
+ * <p>A call that must not be repeated is held until the server has been heard from. If the server
+ * was dead all along, the call is then known not to have left, and can go to the tablet's next one.
+ */
 final class CallStream implements StreamObserver<Frame> {
   private final String address;
   private final Consumer<String> onLost;
   private final FrameSender sender;
   private final AtomicLong lastId = new AtomicLong();
   private final Map<Long, RowCall> unanswered = new ConcurrentHashMap<>();
+  private final Map<Long, RowCall> held = new ConcurrentHashMap<>();
+  private volatile boolean reached;
   private volatile @Nullable EblaException failure;
 
   CallStream(String address, Transport.Link link, Consumer<String> onLost) {
@@ -38,44 +46,54 @@ final class CallStream implements StreamObserver<Frame> {
 
   void send(RowCall call) {
     long id = lastId.incrementAndGet();
-    sender.send(
-        out -> {
-          unanswered.put(id, call);
-          out.writeVarint(id).writeVarint(call.tableId()).writeBytes(call.packed());
-        });
+    if (reached || call.isRepeatable()) {
+      transmit(id, call);
+      return;
+    }
+    held.put(id, call);
+    sender.send(out -> {});
     EblaException broken = failure;
     if (broken != null) {
-      fail(id, broken);
+      giveUp(id, broken);
+    } else if (reached) {
+      release(id);
     }
   }
 
   void expireCalls() {
-    unanswered.forEach(
-        (id, call) -> {
-          if (call.isOverdue()) {
-            fail(id, Failures.unavailable(address + " did not answer"));
-          }
-        });
+    for (Map<Long, RowCall> calls : List.of(held, unanswered)) {
+      calls.forEach(
+          (id, call) -> {
+            if (call.isOverdue()) {
+              giveUp(id, Failures.unavailable(address + " did not answer"));
+            }
+          });
+    }
   }
 
   void fail(EblaException cause) {
     failure = cause;
-    unanswered.keySet().forEach(id -> fail(id, cause));
+    held.keySet().forEach(id -> giveUp(id, cause));
+    unanswered.keySet().forEach(id -> giveUp(id, cause));
   }
 
   @Override
   public void onNext(Frame frame) {
+    if (!reached) {
+      reached = true;
+      held.keySet().forEach(this::release);
+    }
     ByteReader in = Packing.reader(frame.getItems());
     while (in.remaining() > 0) {
       Reply reply = Reply.readFrom(in);
-      if (reply.code() != Status.Code.OK) {
-        Status status = reply.code().toStatus().withDescription(reply.body().toUtf8());
-        fail(reply.id(), Failures.of(status));
+      RowCall call = unanswered.remove(reply.id());
+      if (call == null) {
+        continue;
+      }
+      if (reply.code() == Status.Code.OK) {
+        call.succeed(reply.body());
       } else {
-        RowCall call = unanswered.remove(reply.id());
-        if (call != null) {
-          call.succeed(reply.body());
-        }
+        call.fail(Failures.of(reply.code().toStatus().withDescription(reply.body().toUtf8())));
       }
     }
   }
@@ -91,10 +109,35 @@ final class CallStream implements StreamObserver<Frame> {
     fail(Failures.unavailable(address + " ended the stream"));
   }
 
-  private void fail(long id, EblaException cause) {
-    RowCall call = unanswered.remove(id);
+  private void release(long id) {
+    RowCall call = held.remove(id);
     if (call != null) {
-      call.fail(cause);
+      transmit(id, call);
+    }
+  }
+
+  private void transmit(long id, RowCall call) {
+    sender.send(
+        out -> {
+          unanswered.put(id, call);
+          out.writeVarint(id).writeVarint(call.tableId()).writeBytes(call.packed());
+        });
+    EblaException broken = failure;
+    if (broken != null) {
+      giveUp(id, broken);
+    }
+  }
+
+  /** Stops waiting for the server, which has not said what became of the call. */
+  private void giveUp(long id, EblaException cause) {
+    RowCall unsent = held.remove(id);
+    if (unsent != null) {
+      unsent.fail(cause);
+      return;
+    }
+    RowCall sent = unanswered.remove(id);
+    if (sent != null) {
+      sent.fail(sent.isRepeatable() ? cause : Failures.outcomeUnknown(cause));
     }
   }
 

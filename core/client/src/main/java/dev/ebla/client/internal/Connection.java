@@ -9,7 +9,6 @@ import dev.ebla.client.TabletLocation;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Row;
 import dev.ebla.model.Selection;
-import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.protocol.Call;
 import dev.ebla.protocol.Location;
@@ -81,11 +80,7 @@ public final class Connection implements AutoCloseable {
 
   public CompletableFuture<Optional<Row>> get(
       TableDescriptor table, Bytes row, Selection selection) {
-    return call(table, new Call.Get(row, selection))
-        .thenApply(
-            body ->
-                new RowUnpacker()
-                    .add(new ByteReader(body.sharedArray())).finish().stream().findFirst());
+    return call(table, new Call.Get(row, selection)).thenApply(RowUnpacker::rowOf);
   }
 
   /** The same result, on a thread where a user's callback may block. */

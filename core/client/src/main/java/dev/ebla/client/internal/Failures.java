@@ -22,6 +22,15 @@ public final class Failures {
     return new EblaException(Code.UNAVAILABLE, message);
   }
 
+  /** For a call that must not be sent again, and may have been applied before this failure. */
+  public static EblaException outcomeUnknown(EblaException cause) {
+    return new EblaException(
+        Code.OUTCOME_UNKNOWN,
+        "the write may or may not have been applied, so read the row before repeating it: "
+            + cause.getMessage(),
+        cause);
+  }
+
   public static EblaException of(Throwable failure) {
     Throwable cause = failure.getCause();
     if (failure instanceof EblaException known) {
@@ -71,6 +80,7 @@ public final class Failures {
           case ALREADY_EXISTS -> Code.ALREADY_EXISTS;
           case FAILED_PRECONDITION -> Code.CONFLICT;
           case ABORTED -> Code.BUSY;
+          case OUT_OF_RANGE -> Code.OUTCOME_UNKNOWN;
           case DATA_LOSS -> Code.STORAGE;
           case UNKNOWN -> Code.INTERNAL;
           default -> Code.UNAVAILABLE;
@@ -91,6 +101,8 @@ public final class Failures {
           case ALREADY_EXISTS -> Status.ALREADY_EXISTS;
           case CONFLICT -> Status.FAILED_PRECONDITION;
           case BUSY -> Status.ABORTED;
+          // gRPC has no code for this, and never gives this one by itself.
+          case OUTCOME_UNKNOWN -> Status.OUT_OF_RANGE;
           case STORAGE -> Status.DATA_LOSS;
           case INTERNAL -> Status.UNKNOWN;
           case UNAVAILABLE, UNREACHABLE, TIMED_OUT, CANCELLED -> Status.UNAVAILABLE;

@@ -3,6 +3,7 @@ package dev.ebla.client.internal;
 import dev.ebla.client.EblaException;
 import dev.ebla.client.EblaException.Code;
 import dev.ebla.model.Bytes;
+import dev.ebla.model.Limits;
 import dev.ebla.model.Row;
 import dev.ebla.model.RowRange;
 import dev.ebla.model.RowSet;
@@ -14,6 +15,7 @@ import dev.ebla.protocol.wire.DataGrpc;
 import dev.ebla.protocol.wire.ScanChunk;
 import dev.ebla.protocol.wire.ScanRequest;
 import io.grpc.stub.StreamObserver;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -22,10 +24,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Whole rows from one tablet. A page that breaks off is thrown away, so no row is ever made of two
  * states. An empty page is not the end of a scan: {@link #remainderOf} says what is left.
+ *
+ * @param beyond the table's rows that come after this page in the scan's direction
  */
-record Page(List<Row> rows, long rowCount, @Nullable Bytes resumeKey, long clockMicros) {
+record Page(List<Row> rows, long rowCount, RowSet beyond, long clockMicros) {
+  /** A page that finds little to send still ends, long before its client gives up. */
+  private static final long LONGEST_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
   RowSet remainderOf(RowSet asked) {
-    return resumeKey == null ? RowSet.NONE : asked.intersect(RowRange.from(resumeKey));
+    return asked.intersect(beyond);
   }
 
   /** One attempt at the first page of {@code rows}. Blocks only to look the tablet up. */
@@ -37,28 +44,51 @@ record Page(List<Row> rows, long rowCount, @Nullable Bytes resumeKey, long clock
       long timeoutNanos) {
     CompletableFuture<Page> page = new CompletableFuture<>();
     try {
-      Location tablet = connection.locator().locate(table, rows.ranges().get(0).start());
+      boolean reversed = request.getReversed();
+      Bytes first = reversed ? lastKeyBefore(rows.span().end()) : rows.span().start();
+      Location tablet = connection.locator().locate(table, first);
       String server = Locator.addressOf(tablet);
+      request.setRows(Packing.packRows(reversed ? rows.intersect(tablet.range()) : rows));
+      request.setMaxNanos(Math.max(0, Math.min(LONGEST_NANOS, timeoutNanos / 4)));
       DataGrpc.newStub(connection.links().to(server).channel())
           .withDeadlineAfter(timeoutNanos, TimeUnit.NANOSECONDS)
           .scan(
-              request.setRows(Packing.packRows(rows)).build(),
-              new Collector(server, page, () -> connection.locator().forget(table, tablet)));
+              request.build(),
+              new Collector(
+                  server, reversed, page, () -> connection.locator().forget(table, tablet)));
     } catch (EblaException e) {
       page.completeExceptionally(e);
     }
     return page;
   }
 
+  /** There is such a key because keys have a longest size. A null end is the table's. */
+  private static Bytes lastKeyBefore(@Nullable Bytes end) {
+    int size = end == null ? 0 : end.size();
+    if (end != null && (size > Limits.ROW_KEY_BYTES || end.sharedArray()[size - 1] == 0)) {
+      return Bytes.copyOf(end.sharedArray(), 0, Math.min(size - 1, Limits.ROW_KEY_BYTES));
+    }
+    byte[] key = new byte[Limits.ROW_KEY_BYTES];
+    Arrays.fill(key, (byte) 0xFF);
+    if (end != null) {
+      System.arraycopy(end.sharedArray(), 0, key, 0, size);
+      key[size - 1]--;
+    }
+    return Bytes.wrap(key);
+  }
+
   private static final class Collector implements StreamObserver<ScanChunk> {
     private final String server;
+    private final boolean reversed;
     private final CompletableFuture<Page> page;
     private final Runnable forgetLocation;
     private final RowUnpacker rows = new RowUnpacker();
     private ScanChunk last = ScanChunk.getDefaultInstance();
 
-    Collector(String server, CompletableFuture<Page> page, Runnable forgetLocation) {
+    Collector(
+        String server, boolean reversed, CompletableFuture<Page> page, Runnable forgetLocation) {
       this.server = server;
+      this.reversed = reversed;
       this.page = page;
       this.forgetLocation = forgetLocation;
     }
@@ -81,8 +111,10 @@ record Page(List<Row> rows, long rowCount, @Nullable Bytes resumeKey, long clock
 
     @Override
     public void onCompleted() {
-      Bytes resumeKey = last.hasResumeKey() ? Packing.bytes(last.getResumeKey()) : null;
-      page.complete(new Page(rows.finish(), last.getRowCount(), resumeKey, last.getClockMicros()));
+      Bytes key = Packing.bytes(last.getResumeKey());
+      RowRange rest = reversed ? new RowRange(Bytes.EMPTY, key) : RowRange.from(key);
+      RowSet beyond = last.hasResumeKey() ? RowSet.of(rest) : RowSet.NONE;
+      page.complete(new Page(rows.finish(), last.getRowCount(), beyond, last.getClockMicros()));
     }
   }
 }

@@ -3,20 +3,26 @@ package dev.ebla.client.internal;
 import dev.ebla.client.EblaException;
 import dev.ebla.client.EblaException.Code;
 import dev.ebla.model.Bytes;
+import dev.ebla.model.Limits;
 import dev.ebla.model.codec.ByteWriter;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.protocol.Call;
 import dev.ebla.protocol.Location;
+import dev.ebla.protocol.Packing;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One single-row call, followed from server to server until it is answered or out of time. */
 final class RowCall {
+  /** A frame that is too large would break the stream, and every other call on it. */
+  private static final int LARGEST_CALL_BYTES = Packing.MAX_MESSAGE_BYTES - (1 << 20);
+
   private final Connection connection;
   private final TableDescriptor table;
   private final Bytes row;
   private final Bytes packed;
+  private final boolean repeatable;
   private final Retry retry;
   private final CompletableFuture<Bytes> reply = new CompletableFuture<>();
   private @Nullable Location sentTo;
@@ -25,9 +31,11 @@ final class RowCall {
     this.connection = connection;
     this.table = table;
     this.row = call.row();
+    this.repeatable = call.isRepeatable();
     this.retry = connection.newRetry();
     ByteWriter out = new ByteWriter();
     call.writeTo(out);
+    Limits.check("a request", out.size(), LARGEST_CALL_BYTES);
     this.packed = out.toBytes();
   }
 
@@ -50,6 +58,10 @@ final class RowCall {
     return packed;
   }
 
+  boolean isRepeatable() {
+    return repeatable;
+  }
+
   boolean isOverdue() {
     return retry.remainingNanos() <= 0;
   }
@@ -59,7 +71,8 @@ final class RowCall {
   }
 
   void fail(EblaException failure) {
-    if (sentTo != null && failure.code() == Code.UNAVAILABLE) {
+    if (sentTo != null
+        && (failure.code() == Code.UNAVAILABLE || failure.code() == Code.OUTCOME_UNKNOWN)) {
       connection.locator().forget(table, sentTo);
     }
     sentTo = null;

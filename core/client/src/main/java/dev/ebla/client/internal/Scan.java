@@ -29,6 +29,10 @@ public final class Scan implements Iterator<Row>, AutoCloseable {
 
   private Scan(
       Connection connection, TableDescriptor table, RowSet rows, ScanRequest.Builder request) {
+    if (request.getMaxRows() < 0) {
+      throw new IllegalArgumentException(
+          "a limit must not be negative, but is " + request.getMaxRows());
+    }
     this.connection = connection;
     this.table = table;
     this.remaining = request.getMaxRows() == 0 ? RowSet.NONE : rows;
@@ -40,9 +44,15 @@ public final class Scan implements Iterator<Row>, AutoCloseable {
     return new Scan(connection, table, rows, request(table, selection).setMaxRows(limit));
   }
 
-  public static long count(Connection connection, TableDescriptor table) {
-    ScanRequest.Builder request = request(table, Selection.NEWEST).setCountOnly(true);
-    Scan scan = new Scan(connection, table, RowSet.ALL, request);
+  public static Scan ofRowsReversed(
+      Connection connection, TableDescriptor table, RowSet rows, Selection selection, long limit) {
+    return new Scan(
+        connection, table, rows, request(table, selection).setMaxRows(limit).setReversed(true));
+  }
+
+  public static long count(
+      Connection connection, TableDescriptor table, RowSet rows, Selection selection) {
+    Scan scan = new Scan(connection, table, rows, request(table, selection).setCountOnly(true));
     long count = 0;
     while (!scan.remaining.isEmpty()) {
       count += scan.nextPage().rowCount();

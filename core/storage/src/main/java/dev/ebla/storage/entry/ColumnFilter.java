@@ -2,11 +2,13 @@ package dev.ebla.storage.entry;
 
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Selection;
+import dev.ebla.model.filter.Filter;
 import dev.ebla.model.schema.Family;
 import dev.ebla.model.schema.TableSchema;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -23,10 +25,12 @@ public final class ColumnFilter {
 
   public static ColumnFilter of(TableSchema schema, Selection selection) {
     ColumnFilter filter = new ColumnFilter();
-    if (selection.columns().isEmpty()) {
+    List<Selection.Choice> choices =
+        selection.columns().isEmpty() ? seenBy(selection.filter()) : selection.columns();
+    if (choices.isEmpty()) {
       schema.families().forEach(filter::addWhole);
     }
-    for (Selection.Choice choice : selection.columns()) {
+    for (Selection.Choice choice : choices) {
       Family family = schema.family(choice.family());
       Bytes qualifier = choice.qualifier();
       if (qualifier == null) {
@@ -37,6 +41,25 @@ public final class ColumnFilter {
       }
     }
     return filter;
+  }
+
+  /** The only columns that can change what a filter returns; empty if any could. */
+  private static List<Selection.Choice> seenBy(Filter filter) {
+    if (filter instanceof Filter.ColumnRange range) {
+      boolean one = range.start().successor().equals(range.end());
+      return List.of(new Selection.Choice(range.family(), one ? range.start() : null));
+    }
+    if (filter instanceof Filter.Chain && !filter.children().isEmpty()) {
+      return seenBy(filter.children().get(0));
+    }
+    if (filter instanceof Filter.Interleave) {
+      List<List<Selection.Choice>> branches =
+          filter.children().stream().map(ColumnFilter::seenBy).toList();
+      if (branches.stream().noneMatch(List::isEmpty)) {
+        return branches.stream().flatMap(List::stream).toList();
+      }
+    }
+    return List.of();
   }
 
   public static ColumnFilter ofGroup(TableSchema schema, int groupId) {

@@ -10,6 +10,9 @@ public interface LayerCursor {
   /** Moves to the first row of {@code range}, at whose end the cursor then stops. */
   void seek(RowRange range) throws IOException;
 
+  /** Moves to the last row of {@code range}. */
+  void seekLast(RowRange range) throws IOException;
+
   /** The current row, or null after the last. */
   @Nullable Bytes row();
 

@@ -72,6 +72,15 @@ public final class Memtable {
     }
 
     @Override
+    public void seekLast(RowRange range) {
+      Map.Entry<Bytes, MemtableRow> last =
+          range.end() == null ? rows.lastEntry() : rows.lowerEntry(range.end());
+      boolean found = last != null && range.contains(last.getKey());
+      remaining = found ? Collections.singleton(last).iterator() : Collections.emptyIterator();
+      nextRow();
+    }
+
+    @Override
     public @Nullable Bytes row() {
       return current == null ? null : current.getKey();
     }

@@ -1,5 +1,6 @@
 package dev.ebla.storage.merge;
 
+import com.google.common.collect.Lists;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.RowRange;
 import dev.ebla.model.RowSet;
@@ -9,6 +10,7 @@ import dev.ebla.storage.memtable.Memtable;
 import dev.ebla.storage.sstable.SSTableStore;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -16,10 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Lines a stack's layers up row by row, over a set of ranges. */
 final class LayerQueue {
+  private static final Comparator<Layer> LAST_ROW_FIRST =
+      Comparator.comparing(Layer::row).reversed().thenComparingInt(Layer::depth);
+
   private final List<Layer> layers = new ArrayList<>();
   private final Iterator<RowRange> ranges;
-  private final PriorityQueue<Layer> waiting = new PriorityQueue<>();
+  private final boolean reversed;
+  private final PriorityQueue<Layer> waiting;
   private final List<Layer> taken = new ArrayList<>();
+  private RowRange range = RowRange.ALL;
 
   /** Both lists are newest first. */
   LayerQueue(
@@ -28,6 +35,18 @@ final class LayerQueue {
       SSTableStore store,
       ColumnFilter filter,
       RowSet rows) {
+    this(memtables, slices, store, filter, rows, false);
+  }
+
+  LayerQueue(
+      List<Memtable> memtables,
+      List<Slice> slices,
+      SSTableStore store,
+      ColumnFilter filter,
+      RowSet rows,
+      boolean reversed) {
+    this.reversed = reversed;
+    waiting = reversed ? new PriorityQueue<>(LAST_ROW_FIRST) : new PriorityQueue<>();
     for (Memtable memtable : memtables) {
       layers.add(new Layer(memtable.cursor(), layers.size(), Layer.ALL_GROUPS));
     }
@@ -36,7 +55,7 @@ final class LayerQueue {
         layers.add(new Layer(store.cursor(slice, filter), layers.size(), slice.groupId()));
       }
     }
-    ranges = rows.ranges().iterator();
+    ranges = (reversed ? Lists.reverse(rows.ranges()) : rows.ranges()).iterator();
   }
 
   /**
@@ -44,7 +63,11 @@ final class LayerQueue {
    */
   List<Layer> nextRow() throws IOException {
     for (Layer layer : taken) {
-      layer.cursor().nextRow();
+      if (reversed) {
+        layer.cursor().seekLast(new RowRange(range.start(), layer.row()));
+      } else {
+        layer.cursor().nextRow();
+      }
     }
     return currentRow();
   }
@@ -54,9 +77,13 @@ final class LayerQueue {
     taken.forEach(this::enqueue);
     taken.clear();
     while (waiting.isEmpty() && ranges.hasNext()) {
-      RowRange range = ranges.next();
+      range = ranges.next();
       for (Layer layer : layers) {
-        layer.cursor().seek(range);
+        if (reversed) {
+          layer.cursor().seekLast(range);
+        } else {
+          layer.cursor().seek(range);
+        }
         enqueue(layer);
       }
     }

@@ -16,30 +16,56 @@ public final class RowCursor {
   private final TableSchema schema;
   private final LayerQueue layers;
   private final RowMerger merger;
+  private final @Nullable FilterRun filter;
   private Bytes row = Bytes.EMPTY;
-  private @Nullable Entry next;
+  private boolean marked;
+  private boolean shown;
 
-  RowCursor(TableSchema schema, LayerQueue layers, RowMerger merger) {
+  /** The cell that was read to learn whether the row has any, until it is handed out. */
+  private @Nullable Cell first;
+
+  RowCursor(TableSchema schema, LayerQueue layers, RowMerger merger, @Nullable FilterRun filter) {
     this.schema = schema;
     this.layers = layers;
     this.merger = merger;
+    this.filter = filter;
   }
 
   /** Moves to the next row that has anything to show; false after the last. */
   public boolean nextRow() throws IOException {
-    for (List<Layer> holders = layers.nextRow(); !holders.isEmpty(); holders = layers.nextRow()) {
-      row = holders.get(0).row();
-      merger.start(holders);
-      next = merger.next();
-      if (next != null) {
-        if (next.family() == Entry.ROW_FAMILY) {
-          next = merger.next();
-        }
+    while (step()) {
+      if (shown) {
         return true;
       }
     }
-    next = null;
     return false;
+  }
+
+  /**
+   * Moves to the next stored row, even if it is deleted or filtered out; false after the last. It
+   * is for a caller who cannot wait for the next row that {@link #isShown}.
+   */
+  public boolean step() throws IOException {
+    List<Layer> holders = layers.nextRow();
+    shown = false;
+    first = null;
+    if (holders.isEmpty()) {
+      return false;
+    }
+    row = holders.get(0).row();
+    marked = false;
+    merger.start(holders);
+    if (filter != null) {
+      filter.startRow(row);
+    }
+    first = nextSelected();
+    shown = first != null || (marked && filter == null);
+    return true;
+  }
+
+  /** Whether the current row is part of the result. */
+  public boolean isShown() {
+    return shown;
   }
 
   public Bytes row() {
@@ -48,13 +74,9 @@ public final class RowCursor {
 
   /** The current row's next cell, or null after its last. */
   public @Nullable Cell nextCell() throws IOException {
-    Entry entry = next;
-    if (entry == null) {
-      return null;
-    }
-    next = merger.next();
-    String family = Objects.requireNonNull(schema.familyById(entry.family())).name();
-    return new Cell(family, entry.qualifier(), entry.timestamp(), entry.value());
+    Cell cell = first;
+    first = null;
+    return cell != null || !shown ? cell : nextSelected();
   }
 
   /** The current row, with the cells that have not been read yet. */
@@ -64,5 +86,22 @@ public final class RowCursor {
       cells.add(cell);
     }
     return new Row(row, cells);
+  }
+
+  private @Nullable Cell nextSelected() throws IOException {
+    return filter == null ? nextMerged() : filter.next(this::nextMerged);
+  }
+
+  private @Nullable Cell nextMerged() throws IOException {
+    Entry entry = merger.next();
+    if (entry != null && entry.family() == Entry.ROW_FAMILY) {
+      marked = true;
+      entry = merger.next();
+    }
+    if (entry == null) {
+      return null;
+    }
+    String family = Objects.requireNonNull(schema.familyById(entry.family())).name();
+    return new Cell(family, entry.qualifier(), entry.timestamp(), entry.value());
   }
 }

@@ -34,9 +34,20 @@ public record TabletView(
   }
 
   public RowCursor scan(RowSet rows, Selection selection) throws IOException {
-    ColumnFilter filter = ColumnFilter.of(schema, selection);
-    Retention retention = Retention.of(schema, nowMicros, selection.versions());
-    return new RowCursor(schema, layers(filter, rows), new RowMerger(filter, retention, false));
+    return scan(rows, selection, false);
+  }
+
+  /** If {@code reversed}, the last row comes first. The cells of a row keep their order. */
+  public RowCursor scan(RowSet rows, Selection selection, boolean reversed) {
+    ColumnFilter columns = ColumnFilter.of(schema, selection);
+    // Versions are counted within the time range, which the merge knows nothing of.
+    int versions =
+        selection.times().to() == Long.MAX_VALUE ? selection.versions() : Integer.MAX_VALUE;
+    return new RowCursor(
+        schema,
+        new LayerQueue(memtables, stack.slices(), store, columns, rows, reversed),
+        new RowMerger(columns, Retention.of(schema, nowMicros, versions), false),
+        selection.isFiltered() ? new FilterRun(schema, selection) : null);
   }
 
   /** The given fields of a typed table's rows, column by column. */

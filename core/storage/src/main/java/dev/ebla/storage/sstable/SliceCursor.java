@@ -41,10 +41,37 @@ public final class SliceCursor implements LayerCursor {
 
   @Override
   public void seek(RowRange wanted) throws IOException {
-    row = null;
     RowRange range = slice.range().intersect(wanted);
-    if (range.isEmpty()) {
+    int first = enter(range);
+    if (first >= 0) {
+      moveTo(first, open(first).lowerBound(0, range.start()));
+    }
+  }
+
+  @Override
+  public void seekLast(RowRange wanted) throws IOException {
+    RowRange range = slice.range().intersect(wanted);
+    if (enter(range) < 0) {
       return;
+    }
+    Index index = Objects.requireNonNull(reader).table.index;
+    int number = endBlock - 1;
+    int last = open(number).lowerBound(0, end) - 1;
+    while (last == 0 && index.continuesRow(number)) {
+      number--;
+      last = index.blocks().get(number).rows() - 1;
+    }
+    moveTo(number, last);
+    if (row != null && row.compareTo(range.start()) < 0) {
+      row = null;
+    }
+  }
+
+  /** Confines the cursor to a range. Returns its first block, or -1 if it surely has no row. */
+  private int enter(RowRange range) throws IOException {
+    row = null;
+    if (range.isEmpty()) {
+      return -1;
     }
     if (reader == null) {
       reader = store.reader(slice);
@@ -54,11 +81,11 @@ public final class SliceCursor implements LayerCursor {
     end = range.end();
     endBlock = index.firstBlockPast(end);
     if (first >= endBlock || (range.isSingleRow() && !mayContain(reader, first, range.start()))) {
-      return;
+      return -1;
     }
     cached = endBlock - first <= CACHED_BLOCKS;
-    reader.stopBefore(endBlock);
-    moveTo(first, open(first).lowerBound(0, range.start()));
+    reader.readWithin(first, endBlock);
+    return first;
   }
 
   private boolean mayContain(StripeReader source, int firstBlock, Bytes key) throws IOException {

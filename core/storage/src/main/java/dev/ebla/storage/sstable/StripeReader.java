@@ -25,6 +25,7 @@ final class StripeReader {
   private final Int2ObjectMap<Window> windows = new Int2ObjectOpenHashMap<>(2);
 
   private final Int2ObjectMap<Strings> dictionaries = new Int2ObjectOpenHashMap<>(2);
+  private int firstBlock;
   private int endBlock;
 
   StripeReader(SSTable table, BlockCache cache) {
@@ -32,9 +33,10 @@ final class StripeReader {
     this.cache = cache;
   }
 
-  /** Nothing from this block on is read ahead. */
-  void stopBefore(int block) {
-    endBlock = block;
+  /** Nothing before {@code first}, or from {@code end} on, is read ahead. */
+  void readWithin(int first, int end) {
+    firstBlock = first;
+    endBlock = end;
   }
 
   /**
@@ -81,12 +83,19 @@ final class StripeReader {
             ? 0
             : Math.min(LONGEST_READ, (long) last.bytes().length * GROWTH + (256 << 10));
     Extent extent = pieceOf(block, info.track());
-    for (int next = block + 1; next < endBlock && extent.length() < wanted; next++) {
+    int step = last != null && extent.offset() < last.extent().offset() ? -1 : 1;
+    for (int next = block + step;
+        firstBlock <= next && next < endBlock && extent.length() < wanted;
+        next += step) {
       Extent more = pieceOf(next, info.track());
-      if (more.length() > 0 && more.offset() != extent.end()) {
+      if (more.length() == 0) {
+        continue;
+      }
+      if (more.offset() != extent.end() && more.end() != extent.offset()) {
         break;
       }
-      extent = new Extent(extent.offset(), extent.length() + more.length());
+      extent =
+          new Extent(Math.min(extent.offset(), more.offset()), extent.length() + more.length());
     }
     Window window = new Window(extent, cache.read(table, extent));
     windows.put(key, window);
