@@ -12,14 +12,18 @@ import dev.ebla.cli.rows.DeleteCommand;
 import dev.ebla.cli.rows.GetCommand;
 import dev.ebla.cli.rows.ScanCommand;
 import dev.ebla.cli.rows.SetCommand;
+import dev.ebla.cli.servers.DrainCommand;
 import dev.ebla.cli.servers.MasterCommand;
+import dev.ebla.cli.servers.ServersCommand;
 import dev.ebla.cli.servers.StartCommand;
 import dev.ebla.cli.servers.TabletServerCommand;
 import dev.ebla.cli.sql.SqlCommand;
+import dev.ebla.cli.tables.CompactCommand;
 import dev.ebla.cli.tables.CreateCommand;
 import dev.ebla.cli.tables.DescribeCommand;
 import dev.ebla.cli.tables.DropCommand;
 import dev.ebla.cli.tables.FlushCommand;
+import dev.ebla.cli.tables.MergeCommand;
 import dev.ebla.cli.tables.SplitCommand;
 import dev.ebla.cli.tables.TablesCommand;
 import dev.ebla.cli.tables.TabletsCommand;
@@ -51,10 +55,14 @@ import picocli.CommandLine.Command;
       DeleteCommand.class,
       CountCommand.class,
       FlushCommand.class,
+      CompactCommand.class,
       SplitCommand.class,
+      MergeCommand.class,
       TabletsCommand.class,
       MasterCommand.class,
       TabletServerCommand.class,
+      ServersCommand.class,
+      DrainCommand.class,
     })
 public final class Ebla {
   private Ebla() {}

@@ -30,7 +30,7 @@ public final class Master implements AutoCloseable {
     return "ebla://" + node.address();
   }
 
-  /** Finishes interrupted work, ends expired leases and collects files, without waiting to. */
+  /** Finishes interrupted work, splits, balances, ends leases and collects files, all now. */
   public void catchUp() throws IOException, InterruptedException {
     mastery.catchUp();
   }

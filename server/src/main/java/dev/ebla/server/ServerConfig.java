@@ -4,6 +4,7 @@ import com.google.common.net.HostAndPort;
 import dev.ebla.server.master.MasterLimits;
 import dev.ebla.server.node.Node;
 import dev.ebla.server.serving.ServingLimits;
+import dev.ebla.server.tablet.MajorSchedule;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.InetAddress;
@@ -32,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 public final class ServerConfig {
   private static final String HOST = "[\\w.:%-]+";
   private static final String HOST_AND_PORT = "(\\[[\\w:.%]+]|[\\w.-]+):\\d{1,5}";
+
+  /** A server that is merely slow either answers, or loses its session, well within this many. */
+  private static final int SILENT_SESSIONS = 3;
 
   private final URI root;
   private final Configuration hadoop;
@@ -71,12 +75,19 @@ public final class ServerConfig {
             in.size("log.file-size", 64 << 20),
             in.number("log.max-files", 16, 1, 10_000),
             in.number("compaction.max-depth", 5, 1, 1_000),
-            in.time("load.max-pause", "20s"));
+            new MajorSchedule(
+                in.time("compaction.major-interval", "7d"),
+                in.time("compaction.major-delay", "10m")),
+            in.time("load.max-pause", "20s"),
+            in.time("lock.lease", "2s"));
     masterLimits =
         new MasterLimits(
             in.time("job.lease", "1d"),
             in.time("undo.retention", "3d"),
-            in.time("collector.interval", "5m"));
+            in.time("collector.interval", "5m"),
+            in.size("split.size", 200 << 20),
+            in.time("balancer.interval", "1m"),
+            sessionTimeout.multipliedBy(SILENT_SESSIONS));
     this.hadoop = hadoop(in, hadoop);
     in.finish();
 
@@ -88,6 +99,7 @@ public final class ServerConfig {
     in.check("zookeeper.path", zooKeeperPath.matches("(/\\w[\\w.-]*)+"), "a path such as /ebla");
     // A longer one overflows an int in the ZooKeeper client.
     in.check("zookeeper.session-timeout", sessionTimeout.toDays() < 6, "under 6 days");
+    in.check("lock.lease", servingLimits.lockLease().toMillis() >= 100, "at least 100ms");
     in.check("host", host.matches(HOST), "the name by which other machines reach this one");
     in.check("locality.host", localityHost.matches(HOST), "a host name");
     in.check("locality.datanode", dataNode.matches("|" + HOST_AND_PORT), "host:port");
@@ -155,7 +167,7 @@ public final class ServerConfig {
     return servingLimits;
   }
 
-  MasterLimits masterLimits() {
+  public MasterLimits masterLimits() {
     return masterLimits;
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ebla.server.master.MasterLimits;
 import dev.ebla.server.node.Node;
 import dev.ebla.server.serving.ServingLimits;
+import dev.ebla.server.tablet.MajorSchedule;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -34,9 +35,24 @@ class ServerConfigTest {
     assertThat(config.servingLimits())
         .isEqualTo(
             new ServingLimits(
-                quarter, quarter, 128 << 20, 64 << 20, 16, 5, Duration.ofSeconds(20)));
+                quarter,
+                quarter,
+                128 << 20,
+                64 << 20,
+                16,
+                5,
+                new MajorSchedule(Duration.ofDays(7), Duration.ofMinutes(10)),
+                Duration.ofSeconds(20),
+                Duration.ofSeconds(2)));
     assertThat(config.masterLimits())
-        .isEqualTo(new MasterLimits(Duration.ofDays(1), Duration.ofDays(3), Duration.ofMinutes(5)));
+        .isEqualTo(
+            new MasterLimits(
+                Duration.ofDays(1),
+                Duration.ofDays(3),
+                Duration.ofMinutes(5),
+                200 << 20,
+                Duration.ofMinutes(1),
+                Duration.ofSeconds(30)));
   }
 
   @Test

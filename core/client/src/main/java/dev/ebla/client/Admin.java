@@ -3,11 +3,13 @@ package dev.ebla.client;
 import com.google.protobuf.ByteString;
 import dev.ebla.client.EblaException.Code;
 import dev.ebla.client.internal.Connection;
+import dev.ebla.client.internal.EventLog;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.protocol.Packing;
 import dev.ebla.protocol.wire.CreateTableRequest;
+import dev.ebla.protocol.wire.DrainRequest;
 import dev.ebla.protocol.wire.Nothing;
 import dev.ebla.protocol.wire.SplitTableRequest;
 import dev.ebla.protocol.wire.TableName;
@@ -76,9 +78,56 @@ public final class Admin {
     connection.askMaster(master -> master.splitTable(request));
   }
 
+  /**
+   * Rewrites each locality group of each tablet as one SSTable, without deleted and collected
+   * cells, and returns when that is done. Reads and writes go on.
+   */
+  public void compact(String name) {
+    TableRequest request = requestFor(name);
+    connection.askMaster(master -> master.compactTable(request));
+  }
+
+  /** Joins adjacent tablets, up to half the size at which they split. No data is rewritten. */
+  public void merge(String name) {
+    TableRequest request = requestFor(name);
+    connection.askMaster(master -> master.mergeTable(request));
+  }
+
+  /**
+   * Moves every tablet off a server, which then gets no more until it is restarted.
+   *
+   * @param server its host:port, as {@link #tablets} gives it
+   */
+  public void drain(String server) {
+    DrainRequest request = DrainRequest.newBuilder().setServer(server).build();
+    connection.askMaster(master -> master.drainServer(request));
+  }
+
   /** The table's tablets in key order. Waits until each has a server. */
   public List<TabletLocation> tablets(String name) {
     return connection.tabletsOf(describeTable(name));
+  }
+
+  /** The latest events of each of the table's tablets: by tablet, and then oldest first. */
+  public List<TabletEvent> events(String name) {
+    return EventLog.of(connection, describeTable(name).id());
+  }
+
+  /** The tablet servers that hold their locks, by address. */
+  public List<ServerStatus> servers() {
+    return connection
+        .askMaster(master -> master.listServers(Nothing.getDefaultInstance()))
+        .getServersList()
+        .stream()
+        .map(
+            one ->
+                new ServerStatus(
+                    one.getAddress(),
+                    ServerStatus.State.valueOf(one.getState().name()),
+                    one.getTablets(),
+                    one.getRequests(),
+                    one.getMemtableBytes()))
+        .toList();
   }
 
   private EblaException noSuchTable(String name) {

@@ -27,10 +27,16 @@ public final class MetadataRows {
   /** The family that only servers read. */
   public static final String STATE = "state";
 
+  /** A tablet's event log: a column for each kind of event, whose versions are lines of text. */
+  public static final String EVENTS = "events";
+
+  private static final int EVENTS_OF_A_KIND = 8;
+
   private static final TableSchema SCHEMA =
       TableSchema.builder()
           .family(LOCATION, new GcRule.MaxVersions(1))
           .family(STATE, new GcRule.MaxVersions(1))
+          .family(EVENTS, new GcRule.MaxVersions(EVENTS_OF_A_KIND), EVENTS)
           .group(
               LocalityGroup.DEFAULT,
               StorageOptions.ROWS.withCodec(StorageOptions.Codec.NONE).withInMemory(true))

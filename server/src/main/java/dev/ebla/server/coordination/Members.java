@@ -1,9 +1,13 @@
 package dev.ebla.server.coordination;
 
+import com.google.common.collect.Sets;
 import dev.ebla.client.internal.Failures;
 import dev.ebla.protocol.ServerInfo;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -19,7 +23,7 @@ public final class Members {
 
   private final Zk zk;
 
-  /** A server's node never changes, so each is read once. */
+  /** What a server's node says never changes, so each is read once. */
   private final Map<String, ServerInfo> known = new ConcurrentHashMap<>();
 
   public Members(Zk zk) {
@@ -38,6 +42,26 @@ public final class Members {
     known.putAll(live);
     known.keySet().retainAll(live.keySet());
     return live;
+  }
+
+  /** Those of {@code live} that may be given tablets: all, if every one has been drained. */
+  public List<ServerInfo> willing(Collection<ServerInfo> live) {
+    Set<String> drained = drained();
+    List<ServerInfo> others = live.stream().filter(one -> !drained.contains(one.id())).toList();
+    return others.isEmpty() ? List.copyOf(live) : others;
+  }
+
+  /** The ids of the servers that are to hold no tablets. Some may have stopped since. */
+  public Set<String> drained() {
+    return Set.copyOf(zk.children(Zk.DRAINED));
+  }
+
+  /** Marks a server until it stops, and clears the marks of those that have. */
+  public void markDrained(ServerInfo server) {
+    for (String stopped : Sets.difference(drained(), liveServers().keySet())) {
+      zk.change().delete(Zk.DRAINED + "/" + stopped, Zk.ANY_VERSION).commit();
+    }
+    zk.change().create(Zk.DRAINED + "/" + server.id(), out -> {}).commit();
   }
 
   public void onServersChanged(Runnable listener) {

@@ -32,6 +32,7 @@ import org.apache.zookeeper.data.Stat;
 public final class Zk implements AutoCloseable {
   static final int ANY_VERSION = -1;
   static final String SERVERS = "servers";
+  static final String DRAINED = "drained";
   static final String TABLES = "tables";
   static final String NAMES = "names";
   static final String LEASES = "leases";
@@ -233,7 +234,7 @@ public final class Zk implements AutoCloseable {
             return true;
           });
       Change folders = change();
-      for (String node : List.of(SERVERS, TABLES, NAMES, LEASES, COMMITS, MASTER_EPOCH)) {
+      for (String node : List.of(SERVERS, DRAINED, TABLES, NAMES, LEASES, COMMITS, MASTER_EPOCH)) {
         folders.create(node, out -> {});
       }
       folders.commit();

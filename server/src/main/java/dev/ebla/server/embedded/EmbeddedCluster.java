@@ -153,7 +153,9 @@ public final class EmbeddedCluster implements AutoCloseable {
     }
   }
 
-  /** Flushes every tablet, runs the compactions that are due, ends leases and collects files. */
+  /**
+   * Flushes every tablet, does the compactions, splits and moves that are due, and collects files.
+   */
   public synchronized void catchUp() throws IOException, InterruptedException {
     TabletServer.catchUp(List.copyOf(servers.values()));
     if (master != null && !servers.isEmpty()) {
@@ -267,6 +269,7 @@ public final class EmbeddedCluster implements AutoCloseable {
     settings.put("root", new org.apache.hadoop.fs.Path(root).toString());
     settings.put("zookeeper", zooKeeper.address());
     settings.put("zookeeper.session-timeout", SESSION_TIMEOUT);
+    settings.put("lock.lease", SESSION_TIMEOUT);
     settings.put("master.port", Integer.toString(masterPort));
     settings.put("tablet-server.port", "0");
     settings.put("cache.size", share);

@@ -39,7 +39,6 @@ final class Assigner {
 
   private final MasterState master;
   private final Chore root;
-  private final Chore users;
 
   /** A server whose request has failed sits out the next try, unless there is no other. */
   private final Set<String> failing = ConcurrentHashMap.newKeySet();
@@ -47,7 +46,7 @@ final class Assigner {
   Assigner(MasterState master) {
     this.master = master;
     Node node = master.node();
-    users = node.repeat("assignment of tablets", INTERVAL, this::assignUserTablets);
+    Chore users = node.repeat("assignment of tablets", INTERVAL, this::assignUserTablets);
     Chore metadata =
         node.repeat("assignment of METADATA", INTERVAL, () -> assign(MetadataRows.METADATA, users));
     root =
@@ -59,9 +58,15 @@ final class Assigner {
     root.wake();
   }
 
-  /** Call when users' tablets have been created. */
+  /** Call when tablets may have been left without a server. */
   void wake() {
-    users.wake();
+    root.wake();
+  }
+
+  /** One at a time, since a second request would make HDFS start the recovery of a file again. */
+  synchronized void fence(ServerInfo dead) throws IOException, InterruptedException {
+    Folders folders = master.folders();
+    LogFence.fence(folders.fs(), folders.log(dead.id()), folders.fencedLog(dead.id()));
   }
 
   private void assign(TableDescriptor system, Chore below)
@@ -85,6 +90,14 @@ final class Assigner {
             tablet.owner() == null
                 && requireNonNull(tables.get(tablet.tableId())).state() != Catalog.State.LIVE);
     assign(tables.values().stream().map(Catalog.Listing::table).toList(), tablets);
+    for (long tableId :
+        tablets.stream()
+            .filter(TabletRecord::surrendered)
+            .map(TabletRecord::tableId)
+            .distinct()
+            .toList()) {
+      new Merges(master).finish(tableId);
+    }
   }
 
   /** Servers are listed after the records are read, so an owner that is not listed is dead. */
@@ -92,15 +105,18 @@ final class Assigner {
       throws IOException, InterruptedException {
     Map<String, ServerInfo> live = master.node().members().liveServers();
     List<TabletRecord> unserved =
-        tablets.stream().filter(tablet -> !tablet.isServedBy(live.keySet())).toList();
+        tablets.stream()
+            .filter(tablet -> !tablet.isServedBy(live.keySet()) && !tablet.surrendered())
+            .toList();
     if (!unserved.isEmpty()) {
       if (live.isEmpty()) {
         throw Failures.unavailable("no tablet server is running");
       }
       fenceOwners(unserved);
-      List<ServerInfo> willing = new ArrayList<>(live.values());
+      List<ServerInfo> candidates = master.node().members().willing(live.values());
+      List<ServerInfo> willing = new ArrayList<>(candidates);
       willing.removeIf(server -> failing.remove(server.id()));
-      Placement placement = new Placement(willing.isEmpty() ? live.values() : willing, tablets);
+      Placement placement = new Placement(willing.isEmpty() ? candidates : willing, tablets);
       open(tables, placement.place(unserved));
     }
     if (tablets.stream().anyMatch(tablet -> tablet.split() != null && !tablet.isDamaged())) {
@@ -108,14 +124,12 @@ final class Assigner {
     }
   }
 
-  private synchronized void fenceOwners(List<TabletRecord> tablets)
-      throws IOException, InterruptedException {
-    Folders folders = master.folders();
+  private void fenceOwners(List<TabletRecord> tablets) throws IOException, InterruptedException {
     Set<String> fenced = new HashSet<>();
     for (TabletRecord tablet : tablets) {
       ServerInfo dead = tablet.owner();
       if (dead != null && fenced.add(dead.id())) {
-        LogFence.fence(folders.fs(), folders.log(dead.id()), folders.fencedLog(dead.id()));
+        fence(dead);
       }
     }
   }

@@ -57,7 +57,8 @@ final class Janitor {
     runAll(steps);
   }
 
-  private static void runAll(List<Rpc.Action> steps) throws InterruptedException {
+  /** Runs every step, and then throws the last failure. */
+  static void runAll(List<Rpc.Action> steps) throws InterruptedException {
     EblaException failure = null;
     for (Rpc.Action step : steps) {
       try {

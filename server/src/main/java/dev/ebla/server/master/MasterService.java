@@ -10,11 +10,13 @@ import dev.ebla.protocol.wire.BeginLoadRequest;
 import dev.ebla.protocol.wire.CommitLoadReply;
 import dev.ebla.protocol.wire.CommitLoadRequest;
 import dev.ebla.protocol.wire.CreateTableRequest;
+import dev.ebla.protocol.wire.DrainRequest;
 import dev.ebla.protocol.wire.LeaseRequest;
 import dev.ebla.protocol.wire.MasterGrpc;
 import dev.ebla.protocol.wire.Nothing;
 import dev.ebla.protocol.wire.OpenSnapshotReply;
 import dev.ebla.protocol.wire.OpenSnapshotRequest;
+import dev.ebla.protocol.wire.ServerList;
 import dev.ebla.protocol.wire.SplitTableRequest;
 import dev.ebla.protocol.wire.TableDescription;
 import dev.ebla.protocol.wire.TableRequest;
@@ -31,13 +33,15 @@ final class MasterService extends MasterGrpc.MasterImplBase {
   private final MasterState master;
   private final Tables tables;
   private final Loads loads;
+  private final Balancer balancer;
   private final Executor threads;
   private final Executor renewals;
 
-  MasterService(MasterState master, Tables tables, Loads loads) {
+  MasterService(MasterState master, Tables tables, Loads loads, Balancer balancer) {
     this.master = master;
     this.tables = tables;
     this.loads = loads;
+    this.balancer = balancer;
     this.threads = master.node().threads();
     this.renewals = master.node().pool("renew", RENEWAL_THREADS);
   }
@@ -71,6 +75,26 @@ final class MasterService extends MasterGrpc.MasterImplBase {
   public void splitTable(SplitTableRequest request, StreamObserver<Nothing> client) {
     Rpc.perform(
         threads, client, () -> tables.split(request.getTableId(), keys(request.getKeysList())));
+  }
+
+  @Override
+  public void compactTable(TableRequest request, StreamObserver<Nothing> client) {
+    Rpc.perform(threads, client, () -> tables.compact(request.getTableId()));
+  }
+
+  @Override
+  public void mergeTable(TableRequest request, StreamObserver<Nothing> client) {
+    Rpc.perform(threads, client, () -> new Merges(master).merge(request.getTableId()));
+  }
+
+  @Override
+  public void drainServer(DrainRequest request, StreamObserver<Nothing> client) {
+    Rpc.perform(threads, client, () -> balancer.drain(request.getServer()));
+  }
+
+  @Override
+  public void listServers(Nothing request, StreamObserver<ServerList> client) {
+    Rpc.answer(threads, client, new RollCall(master)::servers);
   }
 
   @Override

@@ -1,13 +1,17 @@
 package dev.ebla.server.master;
 
+import dev.ebla.protocol.MetadataRows;
 import dev.ebla.server.coordination.Catalog;
 import dev.ebla.server.coordination.Decisions;
 import dev.ebla.server.coordination.Leases;
 import dev.ebla.server.coordination.Zk;
 import dev.ebla.server.metadata.Metadata;
+import dev.ebla.server.metadata.TabletRecord;
 import dev.ebla.server.node.Folders;
 import dev.ebla.server.node.Node;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
@@ -43,13 +47,30 @@ record MasterState(
         new ConcurrentHashMap<>());
   }
 
+  /** Whether the table is the root, METADATA, or a user's that has a name. */
+  boolean isLive(long tableId) {
+    return MetadataRows.isSystem(tableId)
+        || catalog.byId(tableId).filter(Tables::isLive).isPresent();
+  }
+
+  /** The records of the root, METADATA and the tables that have names. */
+  List<TabletRecord> liveTablets() {
+    List<Long> users =
+        catalog.all().stream().filter(Tables::isLive).map(one -> one.table().id()).toList();
+    List<TabletRecord> tablets = new ArrayList<>(metadata.tabletsOf(MetadataRows.ROOT.id()));
+    tablets.addAll(metadata.tabletsOf(MetadataRows.METADATA.id()));
+    tablets.addAll(metadata.tabletsOf(users));
+    return tablets;
+  }
+
   Folders folders() {
     return node.folders();
   }
 
   /**
-   * Runs {@code work} in a table's turn. Snapshots, commits, splits, drops and the collector's
-   * marking of one table exclude each other. Assignment takes no turn, since they all wait for it.
+   * Runs {@code work} in a table's turn. Snapshots, commits, splits, merges, moves, drops and the
+   * collector's marking of one table exclude each other. Assignment takes no turn, since they all
+   * wait for it.
    */
   <T> T inTurn(long tableId, Step<T> work) throws IOException, InterruptedException {
     Lock lock = tableLocks.computeIfAbsent(tableId, id -> new ReentrantLock(true));

@@ -1,5 +1,6 @@
 package dev.ebla.server.master;
 
+import dev.ebla.server.node.Chore;
 import dev.ebla.server.node.Node;
 import java.io.IOException;
 import java.time.Duration;
@@ -8,7 +9,11 @@ import java.time.Duration;
 public final class Mastery {
   private static final Duration FINISH_INTERVAL = Duration.ofSeconds(30);
 
+  private static final Duration SPLIT_INTERVAL = Duration.ofSeconds(1);
+
   private final Janitor janitor;
+  private final Splitter splitter;
+  private final Balancer balancer;
 
   /** Waits for the master lock, and then does a master's work until the node stops. */
   public Mastery(Node node, MasterLimits limits) {
@@ -17,8 +22,21 @@ public final class Mastery {
     Tables tables = new Tables(master, assigner::wake);
     Loads loads = new Loads(master);
     janitor = new Janitor(master, tables, loads);
-    node.serve(new MasterService(master, tables, loads));
+    balancer = new Balancer(master, assigner::wake);
+    Chore balancing = node.repeat("balancer", limits.balancerInterval(), balancer::balance);
+    splitter =
+        new Splitter(
+            master,
+            () -> {
+              assigner.wake();
+              balancing.wake();
+            });
+    node.serve(new MasterService(master, tables, loads, balancer));
     assigner.start();
+    new Sentry(master, assigner).start();
+    node.members().onServersChanged(balancing::wake);
+    balancing.wake();
+    node.repeat("splitting of large tablets", SPLIT_INTERVAL, splitter::splitLargeTablets);
     node.repeat("finishing of interrupted work", FINISH_INTERVAL, janitor::finishInterrupted)
         .wake();
     node.repeat("file collector", limits.collectorInterval(), janitor::collect);
@@ -27,6 +45,8 @@ public final class Mastery {
   /** Does now what the master does at intervals. */
   public void catchUp() throws IOException, InterruptedException {
     janitor.finishInterrupted();
+    TabletCalls.persist(splitter::splitLargeTablets);
+    TabletCalls.persist(balancer::balance);
     janitor.collect();
   }
 }

@@ -18,17 +18,15 @@ import java.io.IOException;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Creates, splits, flushes and drops tables. */
+/** Creates, splits, flushes, compacts and drops tables. */
 final class Tables {
   private static final Logger LOG = LoggerFactory.getLogger(Tables.class);
   private static final int MAX_SPLIT_KEYS = 100_000;
-
-  /** A boundary has to fit in the key of a METADATA row. */
-  private static final int MAX_SPLIT_KEY_BYTES = Limits.ROW_KEY_BYTES - 16;
 
   private final MasterState master;
   private final TabletCalls calls;
@@ -66,6 +64,11 @@ final class Tables {
   void flush(long tableId) throws IOException, InterruptedException {
     master.inTurn(
         tableId, () -> calls.flush(master.catalog().requireLive(tableId).id(), tablet -> true));
+  }
+
+  /** Takes no turn: it may last for hours, and changes no answer. */
+  void compact(long tableId) {
+    calls.onEveryRow(tableId, (server, id, tablet) -> server.compact(id));
   }
 
   void split(long tableId, List<Bytes> keys) throws IOException, InterruptedException {
@@ -142,15 +145,17 @@ final class Tables {
     for (List<TabletRecord> tablets = releaseAll(table);
         !tablets.isEmpty();
         tablets = releaseAll(table)) {
+      Set<TabletRecord> absorbed = Set.copyOf(Merges.absorbed(tablets));
       List<Manifest.Tablet> last =
           tablets.stream()
+              .filter(tablet -> !absorbed.contains(tablet))
               .map(tablet -> new Manifest.Tablet(tablet.range(), tablet.lastHost(), tablet.stack()))
               .toList();
       Manifest manifest = new Manifest(table, master.node().clock().now(), last);
       new Snapshots(master).keepForUndo(LeaseId.ofDrop(table.id()), manifest);
       master.metadata().deleteIfUnchanged(tablets);
     }
-    master.metadata().forgetLoads(table.id());
+    master.metadata().forget(table.id());
     master.catalog().remove(table.id());
   }
 
@@ -182,6 +187,6 @@ final class Tables {
       throw new IllegalArgumentException(
           keys.size() + " split keys are above the limit of " + MAX_SPLIT_KEYS + " at a time");
     }
-    keys.forEach(key -> Limits.check("a split key", key.size(), MAX_SPLIT_KEY_BYTES));
+    keys.forEach(key -> Limits.check("a split key", key.size(), PendingSplit.MAX_KEY_BYTES));
   }
 }

@@ -20,9 +20,11 @@ import dev.ebla.protocol.Location;
 import dev.ebla.protocol.MetadataRows;
 import dev.ebla.server.coordination.LeaseId;
 import dev.ebla.server.coordination.Zk;
-import java.util.ArrayList;
+import dev.ebla.server.metadata.Event.Kind;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -38,6 +40,8 @@ public final class Metadata {
   private static final Bytes VERSION = Bytes.utf8("version");
   private static final Bytes TABLET = Bytes.utf8("tablet");
   private static final Bytes ATTEMPT = Bytes.utf8("attempt");
+  private static final Selection WITHOUT_EVENTS =
+      Selection.NEWEST.family(MetadataRows.LOCATION).family(MetadataRows.STATE);
 
   private final Zk zk;
   private final Connection connection;
@@ -65,11 +69,11 @@ public final class Metadata {
     return scan(MetadataRows.METADATA, userTableIds);
   }
 
-  /** Whether the records tile a whole table, with no split left to finish. */
+  /** Whether the records tile a whole table, with no split or merge left to finish. */
   public static boolean isWhole(List<TabletRecord> tablets) {
     Bytes next = Bytes.EMPTY;
     for (TabletRecord tablet : tablets) {
-      if (tablet.split() != null || !tablet.range().start().equals(next)) {
+      if (tablet.split() != null || tablet.surrendered() || !tablet.range().start().equals(next)) {
         return false;
       }
       next = tablet.range().end();
@@ -77,21 +81,50 @@ public final class Metadata {
     return next == null;
   }
 
-  /** Writes the records that have no row yet, and leaves the others. */
+  /** Writes the records that have never had a row, and leaves the others. */
   public void createIfAbsent(List<TabletRecord> tablets) {
-    List<CompletableFuture<Bytes>> replies = new ArrayList<>();
+    createIfAbsent(tablets, new Event(Kind.CREATED, ""));
+  }
+
+  /** The same, with the event that starts each log. */
+  public void createIfAbsent(List<TabletRecord> tablets, Event event) {
+    Map<TabletRecord, CompletableFuture<Bytes>> replies = new HashMap<>();
     for (TabletRecord tablet : tablets) {
       if (tablet.tableId() == MetadataRows.ROOT.id()) {
         zk.change().create(ROOT_NODE, tablet::writeTo).commit();
       } else {
-        replies.add(mutateIf(tablet.tableId(), null, rowOf(tablet)));
+        replies.put(tablet, mutateIf(tablet.tableId(), null, rowOf(tablet, event)));
       }
     }
-    replies.forEach(Failures::await);
+    replies.forEach(
+        (tablet, reply) -> {
+          if (!applied(reply)) {
+            replaceOlderMarker(tablet, event);
+          }
+        });
+  }
+
+  /** Whether this is the present record of its tablet, which is not the root. */
+  public boolean isCurrent(TabletRecord tablet) {
+    return get(MetadataRows.parentOf(tablet.tableId()), tablet.key())
+        .filter(Metadata::isRecord)
+        .map(Metadata::recordOf)
+        .equals(Optional.of(tablet));
+  }
+
+  /**
+   * Removes the records of tablets that a merge has absorbed. Each leaves its version as a marker,
+   * or a frozen server that was finishing an old split could wake and create the row again.
+   */
+  public void removeAbsorbed(List<TabletRecord> tablets) {
+    tablets.stream()
+        .map(old -> mutateIf(old.tableId(), old.version(), markerOf(old)))
+        .toList()
+        .forEach(Failures::await);
   }
 
   /** Whether {@code next} is now the record. Safe to repeat after a failure. */
-  public boolean replace(TabletRecord expected, TabletRecord next) {
+  public boolean replace(TabletRecord expected, TabletRecord next, Event event) {
     if (expected.tableId() == MetadataRows.ROOT.id()) {
       zk.catchUp();
       Zk.Value node = zk.read(ROOT_NODE).orElseThrow();
@@ -100,17 +133,19 @@ public final class Metadata {
           || root(zk).equals(Optional.of(next));
     }
     // A write whose answer was lost is sent again, and then fails against itself.
-    return applied(mutateIf(expected.tableId(), expected, rowOf(next)))
-        || get(MetadataRows.parentOf(next.tableId()), next.key())
-            .map(Metadata::recordOf)
-            .equals(Optional.of(next));
+    return applied(mutateIf(expected.tableId(), expected.version(), rowOf(next, event)))
+        || isCurrent(next);
   }
 
   /** Deletes the records that have not changed since they were read. */
   public void deleteIfUnchanged(List<TabletRecord> tablets) {
     tablets.stream()
         .map(
-            old -> mutateIf(old.tableId(), old, RowMutation.builder(old.key()).deleteRow().build()))
+            old ->
+                mutateIf(
+                    old.tableId(),
+                    old.version(),
+                    RowMutation.builder(old.key()).deleteRow().build()))
         .toList()
         .forEach(Failures::await);
   }
@@ -131,24 +166,30 @@ public final class Metadata {
     Failures.await(connection.call(MetadataRows.METADATA, firstOnly));
   }
 
-  /** Forgets the load ids of a table that has been dropped. */
-  public void forgetLoads(long tableId) {
-    forgetLoads(tableId, winner -> true);
+  /** Forgets the load ids and the markers of a dropped table, whose records have been deleted. */
+  public void forget(long tableId) {
+    deleteRows(Bytes.ofLong(tableId), row -> true);
   }
 
   /** Forgets loads that had no id. Their record only answers a commit whose reply was lost. */
   public void forgetUnnamedLoads(long tableId, long beforeMicros) {
-    forgetLoads(
-        tableId,
+    deleteRows(
+        MetadataRows.loadKey(tableId, Bytes.EMPTY),
         winner ->
             winner.timestamp() < beforeMicros
                 && !LeaseId.parse(winner.value().toUtf8()).isNamedLoad());
   }
 
-  private void forgetLoads(long tableId, Predicate<Cell> chosen) {
-    RowSet loads = RowSet.of(RowRange.prefix(MetadataRows.loadKey(tableId, Bytes.EMPTY)));
-    for (Row row : rows(MetadataRows.METADATA, loads)) {
-      if (chosen.test(row.cells().get(0))) {
+  /** Forgets the loads that a restore has undone, so that their ids can load again. */
+  public void forgetLoadsBetween(long tableId, long afterMicros, long beforeMicros) {
+    deleteRows(
+        MetadataRows.loadKey(tableId, Bytes.EMPTY),
+        winner -> afterMicros < winner.timestamp() && winner.timestamp() < beforeMicros);
+  }
+
+  private void deleteRows(Bytes prefix, Predicate<Cell> byFirstCell) {
+    for (Row row : rows(MetadataRows.METADATA, RowSet.of(RowRange.prefix(prefix)))) {
+      if (byFirstCell.test(row.cells().get(0))) {
         Call delete = new Call.Mutate(RowMutation.builder(row.key()).deleteRow().build());
         Failures.await(connection.call(MetadataRows.METADATA, delete));
       }
@@ -158,21 +199,30 @@ public final class Metadata {
   private List<TabletRecord> scan(TableDescriptor parent, Collection<Long> tableIds) {
     RowSet rows =
         new RowSet(tableIds.stream().map(id -> MetadataRows.tabletsFrom(id, Bytes.EMPTY)).toList());
-    return rows(parent, rows).stream().map(Metadata::recordOf).toList();
+    return rows(parent, rows).stream().filter(Metadata::isRecord).map(Metadata::recordOf).toList();
+  }
+
+  /** A split at a key where there once was a merge. */
+  private void replaceOlderMarker(TabletRecord tablet, Event event) {
+    get(MetadataRows.parentOf(tablet.tableId()), tablet.key())
+        .filter(row -> !isRecord(row))
+        .map(row -> cell(row, MetadataRows.STATE, VERSION).readFixed(Long.BYTES))
+        .filter(marked -> marked < tablet.version())
+        .ifPresent(
+            marked -> Failures.await(mutateIf(tablet.tableId(), marked, rowOf(tablet, event))));
   }
 
   private List<Row> rows(TableDescriptor table, RowSet rows) {
-    return Lists.newArrayList(
-        Scan.ofRows(connection, table, rows, Selection.NEWEST, Long.MAX_VALUE));
+    return Lists.newArrayList(Scan.ofRows(connection, table, rows, WITHOUT_EVENTS, Long.MAX_VALUE));
   }
 
   private Optional<Row> get(TableDescriptor table, Bytes key) {
-    return Failures.await(connection.get(table, key, Selection.NEWEST));
+    return Failures.await(connection.get(table, key, WITHOUT_EVENTS));
   }
 
   private CompletableFuture<Bytes> mutateIf(
-      long tableId, @Nullable TabletRecord expected, RowMutation change) {
-    Bytes version = expected == null ? null : Bytes.ofLong(expected.version());
+      long tableId, @Nullable Long expected, RowMutation change) {
+    Bytes version = expected == null ? null : Bytes.ofLong(expected);
     return connection.call(
         MetadataRows.parentOf(tableId),
         new Call.MutateIf(MetadataRows.STATE, VERSION, version, change));
@@ -186,7 +236,7 @@ public final class Metadata {
     return MetadataRows.loadKey(attempt.tableId(), Bytes.utf8(attempt.key()));
   }
 
-  private static RowMutation rowOf(TabletRecord tablet) {
+  private static RowMutation rowOf(TabletRecord tablet, Event event) {
     ByteWriter location = new ByteWriter();
     ByteWriter state = new ByteWriter();
     tablet.location().writeTo(location);
@@ -195,7 +245,19 @@ public final class Metadata {
         .set(MetadataRows.LOCATION, Bytes.EMPTY, location.toBytes())
         .set(MetadataRows.STATE, TABLET, state.toBytes())
         .set(MetadataRows.STATE, VERSION, Bytes.ofLong(tablet.version()))
+        .set(MetadataRows.EVENTS, event.kind().qualifier(), Bytes.utf8(event.detail()))
         .build();
+  }
+
+  private static RowMutation markerOf(TabletRecord absorbed) {
+    return RowMutation.builder(absorbed.key())
+        .deleteRow()
+        .set(MetadataRows.STATE, VERSION, Bytes.ofLong(absorbed.version() + 1))
+        .build();
+  }
+
+  private static boolean isRecord(Row row) {
+    return row.cells().size() > 1;
   }
 
   private static TabletRecord recordOf(Row row) {

@@ -1,6 +1,7 @@
 package dev.ebla.server.metadata;
 
 import dev.ebla.model.Bytes;
+import dev.ebla.model.Limits;
 import dev.ebla.model.RowRange;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
@@ -16,6 +17,9 @@ import java.util.TreeSet;
  * @param stack the tablet's before the split
  */
 public record PendingSplit(List<RowRange> pieces, SliceStack stack) {
+  /** A boundary has to fit in the key of a METADATA row. */
+  public static final int MAX_KEY_BYTES = Limits.ROW_KEY_BYTES - 16;
+
   public PendingSplit {
     pieces = List.copyOf(pieces);
   }

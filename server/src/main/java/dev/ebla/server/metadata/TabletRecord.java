@@ -10,7 +10,9 @@ import dev.ebla.model.tablet.Slice;
 import dev.ebla.model.tablet.SliceStack;
 import dev.ebla.protocol.Location;
 import dev.ebla.protocol.MetadataRows;
+import dev.ebla.protocol.Packing;
 import dev.ebla.protocol.ServerInfo;
+import dev.ebla.protocol.wire.TabletId;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +22,13 @@ import org.jspecify.annotations.Nullable;
  * above the floor. A new owner flushes what it replays before it claims the tablet, so no other log
  * matters, and a tablet without an owner has no log.
  *
- * @param version grows with each write, and is what every write is conditional on
+ * @param version grows with each write, and is what every write is conditional on. It is handed on
+ *     through splits and merges, so a METADATA row never has the same one twice.
  * @param lastHost where the tablet was last served, and so where its blocks are; may be empty
  * @param clockMicros no server timestamp in the stack is later
  * @param overwrittenMicros when a load last overwrote any of its rows, or 0
+ * @param dirtyMicros since when a major compaction could have had something to do, or 0
+ * @param surrendered whether it is closed for good, for the next tablet to absorb
  */
 public record TabletRecord(
     long tableId,
@@ -34,13 +39,16 @@ public record TabletRecord(
     long floor,
     long clockMicros,
     long overwrittenMicros,
+    long dirtyMicros,
     @Nullable PendingLoad load,
-    @Nullable PendingSplit split) {
+    @Nullable PendingSplit split,
+    boolean surrendered) {
   private static final int FORMAT_VERSION = 1;
 
   public static TabletRecord empty(long tableId, RowRange range) {
     Location nowhere = new Location(range, null, "");
-    return new TabletRecord(tableId, nowhere, 0, "", SliceStack.EMPTY, 0, 0, 0, null, null);
+    return new TabletRecord(
+        tableId, nowhere, 0, "", SliceStack.EMPTY, 0, 0, 0, 0, null, null, false);
   }
 
   public RowRange range() {
@@ -65,6 +73,14 @@ public record TabletRecord(
     return MetadataRows.tabletKey(tableId, range().end());
   }
 
+  /** How the master and the owner name it to each other. */
+  public TabletId id() {
+    return TabletId.newBuilder()
+        .setTableId(tableId)
+        .setRange(Packing.pack(out -> out.writeRange(range())))
+        .build();
+  }
+
   /** Every slice that it refers to, pending ones included. */
   public List<Slice> allSlices() {
     return stack
@@ -81,6 +97,8 @@ public record TabletRecord(
             piece ->
                 empty(tableId, piece)
                     .next()
+                    .after(version)
+                    .dirty(dirtyMicros)
                     .stack(pending.stack().clip(piece))
                     .overwritten(overwrittenMicros)
                     .at(clockMicros))
@@ -110,6 +128,7 @@ public record TabletRecord(
     out.writeByte(FORMAT_VERSION).writeVarint(tableId).writeVarint(version).writeString(lastHost);
     stack.writeTo(out);
     out.writeVarint(floor).writeVarint(clockMicros).writeVarint(overwrittenMicros);
+    out.writeVarint(dirtyMicros);
     out.writeBoolean(load != null);
     if (load != null) {
       load.writeTo(out);
@@ -118,6 +137,7 @@ public record TabletRecord(
     if (split != null) {
       split.writeTo(out);
     }
+    out.writeBoolean(surrendered);
   }
 
   static TabletRecord readState(Location location, ByteReader in) {
@@ -131,28 +151,36 @@ public record TabletRecord(
         in.readVarint(),
         in.readVarint(),
         in.readVarint(),
+        in.readVarint(),
         in.readBoolean() ? PendingLoad.readFrom(in) : null,
-        in.readBoolean() ? PendingSplit.readFrom(in) : null);
+        in.readBoolean() ? PendingSplit.readFrom(in) : null,
+        in.readBoolean());
   }
 
   /** The changes from one version of a record to the next. */
   public static final class Next {
     private final TabletRecord previous;
+    private long lastVersion;
     private Location location;
     private SliceStack stack;
     private long floor;
     private long overwrittenMicros;
+    private long dirtyMicros;
     private @Nullable PendingLoad load;
     private @Nullable PendingSplit split;
+    private boolean surrendered;
 
     private Next(TabletRecord previous) {
       this.previous = previous;
+      lastVersion = previous.version;
       location = previous.location;
       stack = previous.stack;
       floor = previous.floor;
       overwrittenMicros = previous.overwrittenMicros;
+      dirtyMicros = previous.dirtyMicros;
       load = previous.load;
       split = previous.split;
+      surrendered = previous.surrendered;
     }
 
     public Next owner(@Nullable ServerInfo owner) {
@@ -168,6 +196,27 @@ public record TabletRecord(
     public Next narrow(RowRange range) {
       location = new Location(range, location.owner(), location.damage());
       return stack(stack.clip(range));
+    }
+
+    /** Takes in the tablet that ends where this one starts. */
+    public Next absorb(TabletRecord front) {
+      RowRange both = new RowRange(front.range().start(), location.range().end());
+      location = new Location(both, location.owner(), location.damage());
+      overwrittenMicros = Math.max(overwrittenMicros, front.overwrittenMicros);
+      if (front.dirtyMicros != 0 && (dirtyMicros == 0 || front.dirtyMicros < dirtyMicros)) {
+        dirtyMicros = front.dirtyMicros;
+      }
+      return after(front.version + 1).stack(stack.push(front.stack.slices()));
+    }
+
+    public Next surrender() {
+      surrendered = true;
+      return this;
+    }
+
+    public Next dirty(long micros) {
+      dirtyMicros = micros;
+      return this;
     }
 
     public Next stack(SliceStack newStack) {
@@ -195,19 +244,26 @@ public record TabletRecord(
       return this;
     }
 
+    private Next after(long version) {
+      lastVersion = Math.max(lastVersion, version);
+      return this;
+    }
+
     public TabletRecord at(long clockMicros) {
       ServerInfo owner = location.owner();
       return new TabletRecord(
           previous.tableId,
           location,
-          previous.version + 1,
+          lastVersion + 1,
           owner == null ? previous.lastHost : owner.host(),
           stack,
           floor,
           Math.max(previous.clockMicros, clockMicros),
           overwrittenMicros,
+          dirtyMicros == 0 && !stack.equals(previous.stack) ? clockMicros : dirtyMicros,
           load,
-          split);
+          split,
+          surrendered);
     }
   }
 }

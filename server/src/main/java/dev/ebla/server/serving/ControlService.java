@@ -1,13 +1,19 @@
 package dev.ebla.server.serving;
 
-import dev.ebla.model.Bytes;
+import com.google.protobuf.ByteString;
 import dev.ebla.model.tablet.SliceStack;
 import dev.ebla.protocol.Packing;
+import dev.ebla.protocol.wire.AbsorbRequest;
 import dev.ebla.protocol.wire.FilesInUse;
 import dev.ebla.protocol.wire.FlushedTablet;
+import dev.ebla.protocol.wire.Holdings;
+import dev.ebla.protocol.wire.MoveRequest;
 import dev.ebla.protocol.wire.Nothing;
 import dev.ebla.protocol.wire.OpenRequest;
 import dev.ebla.protocol.wire.PrepareLoadRequest;
+import dev.ebla.protocol.wire.ServerId;
+import dev.ebla.protocol.wire.Size;
+import dev.ebla.protocol.wire.SplitProposals;
 import dev.ebla.protocol.wire.SplitTabletRequest;
 import dev.ebla.protocol.wire.TabletControlGrpc;
 import dev.ebla.protocol.wire.TabletId;
@@ -15,6 +21,7 @@ import dev.ebla.server.coordination.ServerLock;
 import dev.ebla.server.metadata.PendingLoad;
 import dev.ebla.server.metadata.TabletRecord;
 import dev.ebla.server.node.Rpc;
+import dev.ebla.server.tablet.OwnedTablet;
 import dev.ebla.server.tablet.TabletHost;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
@@ -31,14 +38,21 @@ final class ControlService extends TabletControlGrpc.TabletControlImplBase {
   private final ServerLock lock;
   private final Executor flushes;
   private final Executor commits;
+  private final Executor compactions;
+  private final Upkeep upkeep;
+  private final Handovers handovers;
 
-  ControlService(TabletHost host, Tablets tablets, Recovery recovery, ServerLock lock) {
+  ControlService(
+      TabletHost host, Tablets tablets, Recovery recovery, Upkeep upkeep, ServerLock lock) {
     this.host = host;
     this.tablets = tablets;
     this.recovery = recovery;
     this.lock = lock;
     this.flushes = host.node().pool("flush", FLUSH_THREADS);
     this.commits = host.node().pool("commit", COMMIT_THREADS);
+    this.compactions = host.node().pool("compact", Upkeep.COMPACTION_THREADS);
+    this.upkeep = upkeep;
+    this.handovers = new Handovers(host, tablets, recovery);
   }
 
   @Override
@@ -49,9 +63,7 @@ final class ControlService extends TabletControlGrpc.TabletControlImplBase {
         () ->
             recovery.open(
                 request.getTablesList().stream().map(Packing::table).toList(),
-                request.getTabletsList().stream()
-                    .map(tablet -> TabletRecord.readFrom(Packing.reader(tablet)))
-                    .toList()));
+                records(request.getTabletsList())));
   }
 
   @Override
@@ -66,8 +78,64 @@ final class ControlService extends TabletControlGrpc.TabletControlImplBase {
 
   @Override
   public void split(SplitTabletRequest request, StreamObserver<Nothing> master) {
-    List<Bytes> keys = request.getKeysList().stream().map(Packing::bytes).toList();
-    Rpc.perform(flushes, master, () -> tablets.named(request.getTablet()).split(keys));
+    Rpc.perform(flushes, master, () -> handovers.split(request));
+  }
+
+  @Override
+  public void proposeSplits(Size limit, StreamObserver<SplitProposals> master) {
+    Rpc.answer(host.node().threads(), master, () -> handovers.proposeSplits(limit.getBytes()));
+  }
+
+  @Override
+  public void move(MoveRequest request, StreamObserver<Nothing> master) {
+    Rpc.perform(flushes, master, () -> handovers.move(request));
+  }
+
+  @Override
+  public void listTablets(Nothing request, StreamObserver<Holdings> master) {
+    Rpc.answer(host.node().threads(), master, this::holdings);
+  }
+
+  @Override
+  public void compact(TabletId id, StreamObserver<Nothing> master) {
+    Rpc.perform(
+        compactions,
+        master,
+        () -> {
+          upkeep.compactFully(tablets.named(id));
+          tablets.named(id); // or some of its rows have left, perhaps uncompacted
+        });
+  }
+
+  @Override
+  public void measure(TabletId id, StreamObserver<Size> master) {
+    Rpc.answer(
+        flushes,
+        master,
+        () -> {
+          OwnedTablet owned = tablets.named(id);
+          owned.settleAndFlush();
+          return Size.newBuilder().setBytes(owned.storedBytes()).build();
+        });
+  }
+
+  @Override
+  public void surrender(TabletId id, StreamObserver<Nothing> master) {
+    Rpc.perform(flushes, master, () -> tablets.surrender(tablets.named(id)));
+  }
+
+  @Override
+  public void absorb(AbsorbRequest request, StreamObserver<Nothing> master) {
+    Rpc.perform(
+        commits,
+        master,
+        () -> tablets.named(request.getTablet()).absorb(records(request.getSurrenderedList())));
+  }
+
+  @Override
+  public void identify(Nothing request, StreamObserver<ServerId> master) {
+    Rpc.answer(
+        Runnable::run, master, () -> ServerId.newBuilder().setId(host.server().id()).build());
   }
 
   @Override
@@ -105,5 +173,25 @@ final class ControlService extends TabletControlGrpc.TabletControlImplBase {
         .setStack(Packing.pack(stack::writeTo))
         .setClockMicros(host.node().clock().now())
         .build();
+  }
+
+  /** A tablet is listed before it stops counting as being opened, so that is asked first. */
+  private Holdings holdings() {
+    Holdings.Builder loads =
+        Holdings.newBuilder()
+            .setServerId(host.server().id())
+            .setOpening(recovery.isOpening())
+            .setMemtableBytes(host.memtableBytes().get());
+    for (OwnedTablet owned : tablets.all()) {
+      loads
+          .addTabletsBuilder()
+          .setTablet(owned.tablet().record().id())
+          .setRequests(owned.requests());
+    }
+    return loads.build();
+  }
+
+  private static List<TabletRecord> records(List<ByteString> packed) {
+    return packed.stream().map(one -> TabletRecord.readFrom(Packing.reader(one))).toList();
   }
 }

@@ -17,6 +17,7 @@ import dev.ebla.storage.commitlog.LogRecord;
 import dev.ebla.storage.memtable.Memtable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,6 +30,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -76,10 +79,26 @@ final class Recovery {
     }
   }
 
+  synchronized boolean isOpening() {
+    return !opening.isEmpty();
+  }
+
   /** Refuses tablets from now on. Returns whether none is being opened. */
   synchronized boolean stop() {
     refusing = true;
     return opening.isEmpty();
+  }
+
+  /** Refuses tablets from now on, and waits for those that are being opened. */
+  synchronized void stopAndAwait(Duration patience) throws InterruptedException, TimeoutException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (!stop()) {
+      long left = deadline - System.nanoTime();
+      if (left <= 0) {
+        throw new TimeoutException("tablets are still being opened");
+      }
+      TimeUnit.NANOSECONDS.timedWait(this, left);
+    }
   }
 
   /** Leaves out what a repeated request names twice. */
@@ -98,6 +117,7 @@ final class Recovery {
 
   private synchronized void end(List<TabletRecord> records) {
     records.forEach(record -> opening.remove(record.key()));
+    notifyAll();
   }
 
   private static Collection<List<TabletRecord>> byLog(List<TabletRecord> records) {

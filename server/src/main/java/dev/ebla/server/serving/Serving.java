@@ -1,5 +1,6 @@
 package dev.ebla.server.serving;
 
+import dev.ebla.client.EblaException;
 import dev.ebla.protocol.ServerInfo;
 import dev.ebla.server.coordination.Decisions;
 import dev.ebla.server.coordination.ServerLock;
@@ -46,7 +47,7 @@ public final class Serving {
   /** Takes the server's lock, and from then on serves what the master assigns. */
   public Serving(Node node, ServerInfo server, ServingLimits limits) throws IOException {
     // The lock comes first, or the master could take the new log for a dead server's.
-    ServerLock lock = new ServerLock(node.zk(), server, System::nanoTime);
+    ServerLock lock = new ServerLock(node.zk(), server, limits.lockLease(), System::nanoTime);
     Folders folders = node.folders();
     SSTableStore store =
         node.own(new SSTableStore(folders.fs(), folders.root(), limits.cacheBytes()));
@@ -76,12 +77,15 @@ public final class Serving {
         lock.renewalInterval(),
         () -> {
           if (!lock.renew()) {
-            node.fail("its lock in ZooKeeper is gone");
+            node.fail(
+                "its lock in ZooKeeper is gone, or a master that cannot reach "
+                    + server.address()
+                    + " has revoked it");
           }
         });
     node.repeat("upkeep", UPKEEP_INTERVAL, upkeep::run);
     node.serve(new DataService(host, tablets, lock, limits));
-    node.serve(new ControlService(host, tablets, recovery, lock));
+    node.serve(new ControlService(host, tablets, recovery, upkeep, lock));
   }
 
   /** Flushes the tablets of the chosen tables, and runs the compactions that are then due. */
@@ -96,8 +100,8 @@ public final class Serving {
    * had to leave some to be recovered from the log.
    */
   public boolean release(Predicate<Long> tableIds) {
-    recovery.stop();
     try {
+      recovery.stopAndAwait(RELEASE_PATIENCE);
       List<CompletableFuture<Void>> released =
           of(tableIds).stream()
               .map(owned -> CompletableFuture.runAsync(() -> release(owned), releases))
@@ -134,6 +138,10 @@ public final class Serving {
       tablets.release(owned);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    } catch (EblaException e) {
+      if (!owned.isClosed()) {
+        throw e;
+      }
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.ebla.server.serving;
 
+import dev.ebla.server.tablet.MajorSchedule;
 import java.time.Duration;
 
 /**
@@ -15,4 +16,6 @@ public record ServingLimits(
     long logFileBytes,
     int logFiles,
     int maxDepth,
-    Duration loadPause) {}
+    MajorSchedule majors,
+    Duration loadPause,
+    Duration lockLease) {}

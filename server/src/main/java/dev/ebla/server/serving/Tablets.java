@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 
 /** The tablets that a server owns. */
 final class Tablets {
-  /** By the keys of their METADATA rows, which a split does not change. */
+  /** By the keys of their METADATA rows, which splits and merges do not change. */
   private final ConcurrentNavigableMap<Bytes, OwnedTablet> byKey = new ConcurrentSkipListMap<>();
 
   void add(OwnedTablet owned) {
@@ -37,6 +37,7 @@ final class Tablets {
     if (next != null) {
       TabletRecord record = next.getValue().tablet().record();
       if (record.tableId() == tableId && record.range().contains(row)) {
+        next.getValue().countRequest();
         return next.getValue();
       }
     }
@@ -48,13 +49,19 @@ final class Tablets {
     RowRange range = Packing.reader(id.getRange()).readRange();
     OwnedTablet owned = holding(id.getTableId(), range.start());
     if (!owned.tablet().record().range().equals(range)) {
-      throw Failures.unavailable("tablet " + range + " has been split");
+      throw Failures.unavailable("tablet " + range + " has been split or merged");
     }
     return owned;
   }
 
-  void release(OwnedTablet owned) throws IOException {
-    owned.release();
+  TabletRecord release(OwnedTablet owned) throws IOException {
+    TabletRecord released = owned.release();
+    byKey.remove(released.key(), owned);
+    return released;
+  }
+
+  void surrender(OwnedTablet owned) throws IOException {
+    owned.surrender();
     byKey.remove(owned.tablet().record().key(), owned);
   }
 }

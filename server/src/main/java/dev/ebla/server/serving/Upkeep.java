@@ -2,8 +2,11 @@ package dev.ebla.server.serving;
 
 import dev.ebla.client.EblaException;
 import dev.ebla.client.internal.Failures;
+import dev.ebla.model.tablet.SliceStack;
 import dev.ebla.protocol.MetadataRows;
+import dev.ebla.server.node.BlockLocality;
 import dev.ebla.server.tablet.CompactionPolicy;
+import dev.ebla.server.tablet.Compactor;
 import dev.ebla.server.tablet.OwnedTablet;
 import dev.ebla.server.tablet.TabletHost;
 import java.io.IOException;
@@ -24,9 +27,13 @@ import org.slf4j.LoggerFactory;
 final class Upkeep {
   private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
   private static final int CORES = Runtime.getRuntime().availableProcessors();
+  static final int COMPACTION_THREADS = Math.max(1, CORES / 4);
 
   /** A live master resolves a load well within this. */
   private static final Duration ASK_AFTER = Duration.ofSeconds(1);
+
+  /** Below this share of local bytes, a tablet that has come to stay is rewritten. */
+  private static final double LOCAL_ENOUGH = 0.8;
 
   private final TabletHost host;
   private final Tablets tablets;
@@ -34,10 +41,15 @@ final class Upkeep {
   private final CompactionPolicy policy;
   private final Lane flushes;
   private final Lane compactions;
+  private final Lane majors;
   private final Lane resolutions;
+  private final Compactor compactor;
+
+  /** Each gets one rewrite for locality, since HDFS is free to ignore where a replica is wanted. */
+  private final Set<OwnedTablet> localityChecked = ConcurrentHashMap.newKeySet();
 
   private interface Work {
-    void on(OwnedTablet tablet) throws IOException;
+    void on(OwnedTablet tablet) throws IOException, InterruptedException;
   }
 
   Upkeep(TabletHost host, Tablets tablets, ServingLimits limits) {
@@ -46,7 +58,9 @@ final class Upkeep {
     this.limits = limits;
     this.policy = new CompactionPolicy(limits.maxDepth());
     flushes = new Lane("flush", Math.max(2, CORES / 4));
-    compactions = new Lane("compact", Math.max(1, CORES / 4));
+    compactions = new Lane("compact", COMPACTION_THREADS);
+    majors = new Lane("run a major compaction of", 1);
+    compactor = new Compactor(host);
     resolutions = new Lane("resolve the load of", 8);
   }
 
@@ -56,24 +70,61 @@ final class Upkeep {
       if (needsCompaction(owned)) {
         compactions.start(owned, this::compactWhileDue);
       }
+      if (owned.ownedFor().compareTo(limits.majors().delay()) >= 0
+          && (isMajorDue(owned) || !localityChecked.contains(owned))) {
+        majors.start(owned, this::compactFullyIfDue);
+      }
       if (owned.pausedFor().compareTo(ASK_AFTER) > 0) {
         resolutions.start(owned, tablet -> tablet.resolveLoadIfDue(limits.loadPause()));
       }
     }
+    localityChecked.removeIf(OwnedTablet::isClosed);
     retireLog();
   }
 
   /** Flushes a tablet, and returns when no compaction of it is due or running. */
   void catchUp(OwnedTablet owned) throws IOException, InterruptedException {
-    owned.flush();
+    try {
+      owned.flush();
+      compactAlone(owned, this::compactWhileDue);
+    } catch (EblaException e) {
+      if (!owned.isClosed()) {
+        throw e;
+      }
+    }
+  }
+
+  /** Runs a major compaction, and returns when it is done. */
+  void compactFully(OwnedTablet owned) throws IOException, InterruptedException {
+    compactAlone(owned, compactor::major);
+  }
+
+  /** Two compactions of a tablet would void each other's work. */
+  private void compactAlone(OwnedTablet owned, Work work) throws IOException, InterruptedException {
     while (!compactions.busy.add(owned)) {
       Thread.sleep(5);
     }
     try {
-      compactWhileDue(owned);
+      work.on(owned);
     } finally {
       compactions.busy.remove(owned);
     }
+  }
+
+  private boolean isMajorDue(OwnedTablet owned) {
+    return limits.majors().isDue(owned.tablet().record(), host.node().clock().now());
+  }
+
+  private void compactFullyIfDue(OwnedTablet owned) throws IOException, InterruptedException {
+    if (isMajorDue(owned) || (!localityChecked.contains(owned) && isFarFromItsBlocks(owned))) {
+      compactFully(owned);
+    }
+    localityChecked.add(owned);
+  }
+
+  private boolean isFarFromItsBlocks(OwnedTablet owned) throws IOException {
+    SliceStack stack = owned.tablet().record().stack();
+    return new BlockLocality(host.node().folders()).of(stack, host.server()) < LOCAL_ENOUGH;
   }
 
   /** Largest first, until the memtables that are left fit in half the budget. */
@@ -111,7 +162,7 @@ final class Upkeep {
 
   private void compactWhileDue(OwnedTablet owned) throws IOException {
     while (needsCompaction(owned)) {
-      owned.compact(policy);
+      compactor.merge(owned, policy);
     }
   }
 
@@ -140,6 +191,8 @@ final class Upkeep {
     private void run(OwnedTablet owned, Work work) {
       try {
         work.on(owned);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
       } catch (IOException | RuntimeException e) {
         failedAt.put(owned, System.nanoTime());
         if (!host.node().isStopping() && Failures.of(e).code() != EblaException.Code.UNAVAILABLE) {

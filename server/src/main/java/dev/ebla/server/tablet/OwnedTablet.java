@@ -1,24 +1,29 @@
 package dev.ebla.server.tablet;
 
+import com.google.common.collect.Lists;
 import dev.ebla.client.internal.Failures;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.RowRange;
-import dev.ebla.model.schema.LocalityGroup;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.model.tablet.Slice;
 import dev.ebla.model.tablet.SliceStack;
+import dev.ebla.protocol.ServerInfo;
+import dev.ebla.server.metadata.Event;
+import dev.ebla.server.metadata.Event.Kind;
 import dev.ebla.server.metadata.PendingLoad;
 import dev.ebla.server.metadata.PendingSplit;
 import dev.ebla.server.metadata.TabletRecord;
 import dev.ebla.storage.memtable.Memtable;
 import dev.ebla.storage.merge.Compactions;
-import dev.ebla.storage.sstable.NewFile;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +37,8 @@ public final class OwnedTablet {
 
   private final TabletHost host;
   private final Tablet tablet;
+  private final long ownedSince = System.nanoTime();
+  private final LongAdder requests = new LongAdder();
   private volatile long loadPendingSince = System.nanoTime();
 
   private OwnedTablet(TabletHost host, TableDescriptor table, TabletRecord record) {
@@ -55,7 +62,13 @@ public final class OwnedTablet {
               .stack(record.stack().push(write(host, table, replayed, writing)))
               .floor(host.log().delivered())
               .at(host.clock().now());
-      return host.insist(() -> host.metadata().replace(record, mine))
+      ServerInfo dead = record.owner();
+      String here = "on " + host.server().address();
+      Event event =
+          dead == null
+              ? new Event(Kind.OPENED, here)
+              : new Event(Kind.RECOVERED, here + ", from the log of " + dead.address());
+      return host.insist(() -> host.metadata().replace(record, mine, event))
           ? Optional.of(new OwnedTablet(host, table, mine))
           : Optional.empty();
     }
@@ -65,12 +78,56 @@ public final class OwnedTablet {
   public static void reportDamage(TabletHost host, TabletRecord record, String damage) {
     LOG.error("Cannot recover {}: {}", record, damage);
     if (!record.location().damage().equals(damage)) {
-      host.metadata().replace(record, record.next().damage(damage).at(0));
+      host.metadata()
+          .replace(record, record.next().damage(damage).at(0), new Event(Kind.DAMAGED, damage));
     }
   }
 
   public Tablet tablet() {
     return tablet;
+  }
+
+  public Duration ownedFor() {
+    return Duration.ofNanos(System.nanoTime() - ownedSince);
+  }
+
+  /** Whether it has been released. */
+  public boolean isClosed() {
+    return tablet.isClosed();
+  }
+
+  public void countRequest() {
+    requests.increment();
+  }
+
+  /** Since it was opened here. */
+  public long requests() {
+    return requests.sum();
+  }
+
+  /** About the bytes that its SSTables hold for it. */
+  public long storedBytes() throws IOException {
+    try (Layers layers = tablet.share()) {
+      return host.store().bytesIn(layers.record().stack());
+    }
+  }
+
+  /** Keys that cut it into even pieces of at most about {@code limit}; none if it is no larger. */
+  public List<Bytes> splitKeys(long limit) throws IOException {
+    try (Layers layers = tablet.share()) {
+      TabletRecord record = layers.record();
+      if (record.stack().slices().stream().mapToLong(Slice::fileBytes).sum() <= limit) {
+        return List.of(); // and no file need be opened
+      }
+      return host.store().splitKeys(record.stack(), record.range(), limit).stream()
+          .map(
+              key ->
+                  Bytes.wrap(
+                      Arrays.copyOf(
+                          key.sharedArray(), Math.min(key.size(), PendingSplit.MAX_KEY_BYTES))))
+          .filter(key -> key.compareTo(record.range().start()) > 0)
+          .toList();
+    }
   }
 
   /** Puts every write acknowledged before this call into the stack. */
@@ -88,46 +145,80 @@ public final class OwnedTablet {
   }
 
   /** Leaves the tablet flushed and without an owner, so that the next replays no log. */
-  public synchronized void release() throws IOException {
+  public synchronized TabletRecord release() throws IOException {
     pauseAndFlush();
-    TabletRecord record = tablet.record();
-    TabletRecord released = record.next().owner(null).floor(0).at(host.clock().now());
-    // If this seems to fail, another server has claimed the tablet already.
-    host.insist(() -> host.metadata().replace(record, released));
-    tablet.close();
+    return close(tablet.record().next());
   }
 
-  /** Keeps the last piece. The others get rows with no owner, for the master to assign. */
-  public synchronized void split(List<Bytes> keys) throws IOException {
+  /** Releases the tablet for good. This commits its merge into the next tablet. */
+  public synchronized void surrender() throws IOException {
+    pauseAndFlush();
+    close(tablet.record().next().surrender());
+  }
+
+  /** Takes in the surrendered tablets that end, in key order, where this one starts. */
+  public synchronized void absorb(List<TabletRecord> front) throws IOException {
+    Bytes start = tablet.record().range().start();
+    for (TabletRecord other : Lists.reverse(front)) {
+      // A request may come late. Only this tablet can absorb what is still there now.
+      if (!start.equals(other.range().end())
+          || !other.surrendered()
+          || !host.metadata().isCurrent(other)) {
+        throw Failures.unavailable(other + " is not waiting for " + tablet.record());
+      }
+      start = other.range().start();
+      host.clock().advanceTo(other.clockMicros());
+    }
+    pauseAndFlush();
+    // The log may have old writes to the new rows, from when they were served here.
+    TabletRecord.Next wider = tablet.record().next().floor(host.log().delivered());
+    Lists.reverse(front).forEach(wider::absorb);
+    commit(wider, Kind.MERGED, "with " + front.size() + " in front");
+    tablet.resume();
+  }
+
+  /** Keeps the last piece, and returns the records of the others, which have no owner. */
+  public synchronized List<TabletRecord> split(List<Bytes> keys) throws IOException {
     List<RowRange> pieces = PendingSplit.cut(tablet.record().range(), keys);
     if (pieces.size() > 1) {
       pauseAndFlush();
       TabletRecord whole = tablet.record();
       PendingSplit front = new PendingSplit(pieces.subList(0, pieces.size() - 1), whole.stack());
-      commit(whole.next().narrow(pieces.get(pieces.size() - 1)).split(front));
+      commit(
+          whole.next().narrow(pieces.get(pieces.size() - 1)).split(front),
+          Kind.SPLIT,
+          whole.range() + " into " + pieces.size());
       tablet.resume();
-      finishSplit();
     }
+    return finishSplit();
   }
 
   /** Gives a row to each piece of a split that this or an earlier owner committed. */
-  public synchronized void finishSplit() {
+  public synchronized List<TabletRecord> finishSplit() {
     TabletRecord record = tablet.record();
-    if (record.split() != null) {
-      host.insist(
-          () -> {
-            host.metadata().createIfAbsent(record.splitPieces());
-            return true;
-          });
-      commit(record.next().split(null));
+    if (record.split() == null) {
+      return List.of();
     }
+    List<TabletRecord> pieces = record.splitPieces();
+    host.insist(
+        () -> {
+          host.metadata()
+              .createIfAbsent(
+                  pieces, new Event(Kind.CREATED, "by a split on " + host.server().address()));
+          return true;
+        });
+    commit(record.next().split(null), Kind.SPLIT, "finished");
+    return pieces;
   }
 
   /** Records the load as pending, and stays paused until it is resolved. Returns the old stack. */
   public synchronized SliceStack prepareLoad(PendingLoad load) throws IOException {
     pauseAndFlush();
     loadPendingSince = System.nanoTime();
-    commit(tablet.record().next().load(load));
+    commit(
+        tablet.record().next().load(load),
+        Kind.LOADED,
+        "prepared, with " + load.slices().slices().size() + " slices");
     return tablet.record().stack();
   }
 
@@ -146,7 +237,7 @@ public final class OwnedTablet {
           next.overwritten(timestamp.get());
         }
       }
-      commit(next);
+      commit(next, Kind.LOADED, timestamp.isPresent() ? "committed" : "aborted");
       tablet.resume();
     }
   }
@@ -167,41 +258,49 @@ public final class OwnedTablet {
     }
   }
 
-  /** Runs one merging compaction, if one is due. Other changes go on while it writes. */
-  public void compact(CompactionPolicy policy) throws IOException {
-    TableDescriptor table = tablet.table();
-    try (Layers layers = tablet.share();
-        FilePins.Pin writing = host.pins().pin(SliceStack.EMPTY)) {
-      for (LocalityGroup group : table.schema().groups()) {
-        List<Slice> slices = layers.record().stack().ofGroup(group.id());
-        List<Slice> inputs = policy.choose(slices, host.store());
-        if (!inputs.isEmpty()) {
-          boolean includesOldest =
-              inputs.get(inputs.size() - 1).equals(slices.get(slices.size() - 1));
-          NewFile file = host.newFile(table.id(), writing);
-          long now = host.clock().now();
-          replace(
-              inputs,
-              Compactions.merge(host.store(), table.schema(), inputs, includesOldest, now, file));
-          return;
-        }
-      }
-    }
-  }
-
-  /** Does nothing if a split or an overwrite has changed the inputs. */
-  private synchronized void replace(List<Slice> inputs, Optional<Slice> output) {
+  /** Puts a compaction's output in its inputs' place. False if a split or a load changed them. */
+  synchronized boolean replace(List<Slice> inputs, Optional<Slice> output) {
+    checkOpen();
     TabletRecord record = tablet.record();
     int groupId = inputs.get(0).groupId();
     List<Slice> group = new ArrayList<>(record.stack().ofGroup(groupId));
     int first = Collections.indexOfSubList(group, inputs);
-    if (first >= 0 && !tablet.isClosed()) {
-      group.subList(first, first + inputs.size()).clear();
-      output.ifPresent(merged -> group.add(first, merged.clip(record.range())));
-      List<Slice> others =
-          record.stack().slices().stream().filter(slice -> slice.groupId() != groupId).toList();
-      commit(record.next().stack(new SliceStack(others).push(group)));
+    if (first < 0) {
+      return false;
     }
+    group.subList(first, first + inputs.size()).clear();
+    output.ifPresent(merged -> group.add(first, merged.clip(record.range())));
+    List<Slice> others =
+        record.stack().slices().stream().filter(slice -> slice.groupId() != groupId).toList();
+    commit(
+        record.next().stack(new SliceStack(others).push(group)),
+        Kind.COMPACTED,
+        inputs.size() + " slices into " + output.map(Slice::fileBytes).orElse(0L) + " bytes");
+    return true;
+  }
+
+  /** Records a major compaction, after which only time or a newer layer can give the next work. */
+  synchronized void markCompacted(long startedMicros, boolean ages, Set<String> written) {
+    checkOpen();
+    TabletRecord record = tablet.record();
+    boolean clean = record.stack().slices().stream().allMatch(s -> written.contains(s.file()));
+    commit(
+        record.next().dirty(record.stack().isEmpty() || (clean && !ages) ? 0 : startedMicros),
+        Kind.COMPACTED,
+        "major compaction finished");
+  }
+
+  private TabletRecord close(TabletRecord.Next change) {
+    TabletRecord record = tablet.record();
+    TabletRecord released = change.owner(null).floor(0).at(host.clock().now());
+    // If this seems to fail, another server has claimed the tablet already.
+    host.insist(
+        () ->
+            host.metadata()
+                .replace(
+                    record, released, new Event(Kind.RELEASED, "by " + host.server().address())));
+    tablet.close();
+    return released;
   }
 
   /** Two flushes, so that the pause lasts only for what arrived during the first. */
@@ -223,7 +322,10 @@ public final class OwnedTablet {
         TabletRecord record = tablet.record();
         List<Slice> written = write(host, tablet.table(), frozen.memtable(), writing);
         SliceStack stack = record.stack().push(written).clip(record.range());
-        commit(record.next().stack(stack).floor(frozen.lastSequence()));
+        commit(
+            record.next().stack(stack).floor(frozen.lastSequence()),
+            Kind.FLUSHED,
+            written.stream().mapToLong(Slice::fileBytes).sum() + " bytes");
       }
     }
   }
@@ -237,10 +339,10 @@ public final class OwnedTablet {
             host.store(), table.schema(), memtable, () -> host.newFile(table.id(), writing));
   }
 
-  private void commit(TabletRecord.Next change) {
+  private void commit(TabletRecord.Next change, Kind kind, String detail) {
     TabletRecord record = tablet.record();
     TabletRecord next = change.at(host.clock().now());
-    if (!host.insist(() -> host.metadata().replace(record, next))) {
+    if (!host.insist(() -> host.metadata().replace(record, next, new Event(kind, detail)))) {
       String reason = "another server has taken " + record;
       host.node().fail(reason);
       throw Failures.unavailable(reason);

@@ -21,7 +21,8 @@ class ServerLockTest {
     AtomicLong nanos = new AtomicLong(Long.MAX_VALUE - 5);
     try (EmbeddedZooKeeper server = new EmbeddedZooKeeper(dir);
         Zk zk = Zk.connect(server.address(), "/ebla", TIMEOUT)) {
-      ServerLock lock = new ServerLock(zk, new ServerInfo("one", "h:1", "h", ""), nanos::get);
+      ServerLock lock =
+          new ServerLock(zk, new ServerInfo("one", "h:1", "h", ""), TIMEOUT, nanos::get);
       nanos.addAndGet(TIMEOUT.toNanos() / 2);
       lock.check();
       assertThat(new Members(zk).liveServers()).containsOnlyKeys("one");

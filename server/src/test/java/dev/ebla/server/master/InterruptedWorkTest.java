@@ -25,6 +25,7 @@ import dev.ebla.server.coordination.Decisions;
 import dev.ebla.server.coordination.LeaseId;
 import dev.ebla.server.embedded.EmbeddedCluster;
 import dev.ebla.server.embedded.EmbeddedOptions;
+import dev.ebla.server.metadata.Event;
 import dev.ebla.server.metadata.Metadata;
 import dev.ebla.server.metadata.PendingSplit;
 import dev.ebla.server.metadata.TabletRecord;
@@ -33,7 +34,6 @@ import dev.ebla.server.node.Node;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -162,9 +162,10 @@ class InterruptedWorkTest {
       TabletRecord whole = master.metadata().tabletsOf(id).get(0);
       PendingSplit front = new PendingSplit(List.of(range("", "b")), whole.stack());
       TabletRecord narrowed = whole.next().narrow(range("b", "g")).split(front).at(0);
-      assertThat(master.metadata().replace(whole, narrowed)).isTrue();
-      assertThat(master.metadata().replace(whole, narrowed)).as("a repeat").isTrue();
-      assertThat(master.metadata().replace(whole, whole.next().at(0))).isFalse();
+      Event split = new Event(Event.Kind.SPLIT, "");
+      assertThat(master.metadata().replace(whole, narrowed, split)).isTrue();
+      assertThat(master.metadata().replace(whole, narrowed, split)).as("a repeat").isTrue();
+      assertThat(master.metadata().replace(whole, whole.next().at(0), split)).isFalse();
 
       Path stray = Files.createFile(root.resolve(Folders.newSSTable(id)));
       new FileCollector(master).sweep(id);
@@ -197,8 +198,7 @@ class InterruptedWorkTest {
   }
 
   private static MasterState elect(Node node) {
-    Duration day = Duration.ofDays(1);
-    return MasterState.elect(node, new MasterLimits(day, day, day));
+    return MasterState.elect(node, cluster.config().masterLimits());
   }
 
   /** A table of three tablets that holds OLD, and a staged overwrite with NEW. */

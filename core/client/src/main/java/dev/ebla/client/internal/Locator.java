@@ -110,6 +110,9 @@ final class Locator {
     while (next != null) {
       for (Location tablet : read(table, next)) {
         if (next != null) {
+          if (tablet.range().start().compareTo(next) < 0) {
+            throw Failures.unavailable("tablets of table '" + table.name() + "' are being merged");
+          }
           tablets.add(served(table, next, tablet));
           next = tablet.range().end();
         }
