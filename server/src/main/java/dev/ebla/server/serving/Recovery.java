@@ -12,8 +12,7 @@ import dev.ebla.server.node.Folders;
 import dev.ebla.server.tablet.OwnedTablet;
 import dev.ebla.server.tablet.TabletHost;
 import dev.ebla.storage.commitlog.DamagedLogException;
-import dev.ebla.storage.commitlog.LogReader;
-import dev.ebla.storage.commitlog.LogRecord;
+import dev.ebla.storage.commitlog.SortedLog;
 import dev.ebla.storage.memtable.Memtable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,10 +23,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -36,7 +33,7 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Opens tablets: replays each fenced log once for all of them, then claims them one by one. */
+/** Opens tablets: replays their part of each fenced log, and claims them. */
 final class Recovery {
   private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
   private static final int CLAIM_THREADS = 8;
@@ -126,39 +123,34 @@ final class Recovery {
         .values();
   }
 
-  private Collection<Opening> replay(List<TabletRecord> ofOneLog) throws IOException {
-    NavigableMap<Bytes, Opening> byKey = new TreeMap<>();
-    ofOneLog.forEach(record -> byKey.put(record.key(), new Opening(record, new Memtable())));
+  /** Leaves out the tablets that need a damaged part of the log. */
+  private List<Opening> replay(List<TabletRecord> ofOneLog) throws IOException {
     ServerInfo owner = ofOneLog.get(0).owner();
-    if (owner != null) {
-      Folders folders = host.node().folders();
-      long floor = ofOneLog.stream().mapToLong(TabletRecord::floor).min().orElseThrow();
-      LOG.info("Replaying the log of {} for {} tablets", owner.id(), ofOneLog.size());
-      try {
-        LogReader.replay(
-            folders.fs(), folders.fencedLog(owner.id()), floor, logged -> apply(logged, byKey));
-      } catch (DamagedLogException e) {
-        String damage = String.valueOf(e.getMessage());
-        ofOneLog.forEach(record -> OwnedTablet.reportDamage(host, record, damage));
-        return List.of();
+    if (owner == null) {
+      return ofOneLog.stream().map(record -> new Opening(record, new Memtable())).toList();
+    }
+    LOG.info("Replaying the log of {} for {} tablets", owner.id(), ofOneLog.size());
+    Folders folders = host.node().folders();
+    List<Opening> replayed = new ArrayList<>();
+    try (SortedLog log = new SortedLog(folders.fs(), folders.fencedLog(owner.id()))) {
+      for (TabletRecord record : ofOneLog) {
+        Memtable memtable = new Memtable();
+        try {
+          log.replay(
+              record.tableId(),
+              record.range(),
+              record.floor(),
+              logged -> {
+                memtable.apply(logged.edit());
+                host.node().clock().advanceTo(logged.clockMicros());
+              });
+          replayed.add(new Opening(record, memtable));
+        } catch (DamagedLogException e) {
+          OwnedTablet.reportDamage(host, record, String.valueOf(e.getMessage()));
+        }
       }
     }
-    return byKey.values();
-  }
-
-  private void apply(LogRecord logged, NavigableMap<Bytes, Opening> byKey) {
-    Bytes row = logged.edit().row();
-    Map.Entry<Bytes, Opening> next =
-        byKey.higherEntry(MetadataRows.tabletKey(logged.tableId(), row));
-    if (next != null) {
-      TabletRecord record = next.getValue().record();
-      if (record.tableId() == logged.tableId()
-          && record.range().contains(row)
-          && logged.sequence() > record.floor()) {
-        next.getValue().replayed().apply(logged.edit());
-        host.node().clock().advanceTo(logged.clockMicros());
-      }
-    }
+    return replayed;
   }
 
   private void claim(TableDescriptor table, Opening tablet) {

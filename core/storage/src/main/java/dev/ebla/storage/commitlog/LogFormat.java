@@ -1,5 +1,6 @@
 package dev.ebla.storage.commitlog;
 
+import com.google.common.primitives.Ints;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
 import java.io.IOException;
@@ -15,7 +16,8 @@ import org.apache.hadoop.fs.Path;
 
 /**
  * A log is a folder of files, each named for the sequence number of its first record. A file is a
- * run of frames, one for each sync, so a crash can harm only the last frame of the last file.
+ * run of frames, one for each sync, so a crash can harm only the last frame of the last file. A
+ * file whose writer was displaced ends with a frame, or part of one, that the next file repeats.
  *
  * <pre>
  * frame   version (1)  first sequence (8)  payload length (4)  CRC32C of those 13 bytes (4)
@@ -38,19 +40,24 @@ final class LogFormat {
 
   private LogFormat() {}
 
-  static Path file(Path folder, long sequence, String kind) {
-    return new Path(folder, String.format(Locale.ROOT, "%019d%s", sequence, kind));
+  /** Two files may start with the same record, so {@code serial} counts the log's files. */
+  static Path records(Path folder, long first, long serial) {
+    return new Path(folder, String.format(Locale.ROOT, "%019d-%019d%s", first, serial, RECORDS));
+  }
+
+  static Path retiredMark(Path folder, long last) {
+    return new Path(folder, String.format(Locale.ROOT, "%019d%s", last, RETIRED));
   }
 
   static long sequenceOf(Path file) {
-    return Long.parseLong(file.getName().replaceFirst("\\..*", ""));
+    return Long.parseLong(file.getName().replaceFirst("[-.].*", ""));
   }
 
   /** Oldest first. */
   static List<Path> files(FileSystem fs, Path folder, String kind) throws IOException {
     return Stream.of(fs.listStatus(folder))
         .map(FileStatus::getPath)
-        .filter(file -> file.getName().matches("\\d{19}" + Pattern.quote(kind)))
+        .filter(file -> file.getName().matches("\\d{19}(-\\d{19})?" + Pattern.quote(kind)))
         .sorted()
         .toList();
   }
@@ -70,8 +77,8 @@ final class LogFormat {
   }
 
   private static void writeChecked(FSDataOutputStream file, ByteWriter part) throws IOException {
-    part.writeFixed(checksum(part.array(), part.size()), CRC_BYTES);
     file.write(part.array(), 0, part.size());
+    file.write(Ints.toByteArray(checksum(part.array(), part.size())));
   }
 
   private static int checksum(byte[] bytes, int length) {

@@ -6,18 +6,17 @@ import dev.ebla.storage.entry.RowEdit;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replays a fenced log. The last frame may be torn: cut short, or with zeros from some point on,
- * where the file grew but its data never reached the disk. That frame was never acknowledged, and
- * is skipped. Anything else that is wrong is a {@link DamagedLogException}.
+ * Reads a segment of a fenced log. The log's last frame may be torn: cut short, or with zeros from
+ * some point on, where the file grew but its data never reached the disk. That frame was never
+ * acknowledged, and is skipped. Anything else that is wrong is a {@link DamagedLogException}.
  */
-public final class LogReader {
+final class LogReader {
   private static final int SECTOR_BYTES = 512;
 
   private final Path file;
@@ -29,51 +28,33 @@ public final class LogReader {
     this.in = in;
   }
 
-  /** Passes on, in order, the records with sequence numbers above {@code floor}. */
-  public static void replay(FileSystem fs, Path folder, long floor, Consumer<LogRecord> records)
+  /** Passes on a segment's records in order. What its file holds beyond them is not read. */
+  static void read(FileSystem fs, LogSegment segment, Consumer<LogRecord> records)
       throws IOException {
-    if (!fs.exists(folder)) {
-      throw new DamagedLogException(folder, "is missing");
-    }
-    List<Path> files = LogFormat.files(fs, folder, LogFormat.RECORDS);
-    long retired =
-        LogFormat.files(fs, folder, LogFormat.RETIRED).stream()
-            .mapToLong(LogFormat::sequenceOf)
-            .max()
-            .orElse(0);
-    long needed = Math.max(floor, retired) + 1;
-    if (!files.isEmpty() && LogFormat.sequenceOf(files.get(0)) > needed) {
-      throw new DamagedLogException(folder, "lacks the file with record " + needed);
-    }
-    for (int i = 0; i < files.size(); i++) {
-      boolean isLast = i == files.size() - 1;
-      long nextFile = isLast ? Long.MAX_VALUE : LogFormat.sequenceOf(files.get(i + 1));
-      if (nextFile - 1 <= floor) {
-        continue;
-      }
-      try (InputStream in = new BufferedInputStream(fs.open(files.get(i)), 1 << 16)) {
-        long next = new LogReader(files.get(i), in).read(floor, records);
-        if (!isLast && next != nextFile) {
-          throw new DamagedLogException(
-              files.get(i),
-              "ends at record %d, but the next file starts at %d".formatted(next - 1, nextFile));
-        }
+    try (InputStream in = new BufferedInputStream(fs.open(segment.file()), 1 << 16)) {
+      long next = new LogReader(segment.file(), in).read(segment, records);
+      if (segment.until() != LogSegment.OPEN && next != segment.until()) {
+        throw new DamagedLogException(
+            segment.file(),
+            "ends at record %d, but the next file starts at %d"
+                .formatted(next - 1, segment.until()));
       }
     }
   }
 
-  /** Returns the sequence number that follows the last whole frame. */
-  private long read(long floor, Consumer<LogRecord> records) throws IOException {
-    long sequence = LogFormat.sequenceOf(file);
+  /** Returns the sequence number that follows the last frame read. */
+  private long read(LogSegment segment, Consumer<LogRecord> records) throws IOException {
+    long sequence = segment.first();
     try {
-      for (ByteReader frame = nextFrame(sequence); frame != null; frame = nextFrame(sequence)) {
+      while (sequence < segment.until()) {
+        ByteReader frame = nextFrame(sequence);
+        if (frame == null) {
+          break;
+        }
         while (frame.remaining() > 0) {
-          LogRecord record =
+          records.accept(
               new LogRecord(
-                  sequence++, frame.readVarint(), frame.readVarint(), RowEdit.readFrom(frame));
-          if (record.sequence() > floor) {
-            records.accept(record);
-          }
+                  sequence++, frame.readVarint(), frame.readVarint(), RowEdit.readFrom(frame)));
         }
       }
     } catch (CorruptDataException e) {

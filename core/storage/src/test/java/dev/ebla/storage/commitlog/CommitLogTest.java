@@ -3,7 +3,10 @@ package dev.ebla.storage.commitlog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.ebla.model.Bytes;
 import dev.ebla.model.RowMutation;
+import dev.ebla.model.RowRange;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.storage.FileSystems;
 import dev.ebla.storage.entry.RowEdit;
@@ -13,13 +16,21 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FilterFileSystem;
 import org.apache.hadoop.fs.Path;
@@ -53,37 +64,158 @@ class CommitLogTest {
 
   @Test
   void appendsWaitForASyncAndShareIt() throws Exception {
-    Semaphore started = new Semaphore(0);
-    Semaphore allowed = new Semaphore(0);
+    AtomicInteger syncs = new AtomicInteger();
+    CountDownLatch started = new CountDownLatch(1);
+    CountDownLatch allowed = new CountDownLatch(1);
     FileSystem slow =
         beforeEachSync(
             () -> {
-              started.release();
-              allowed.acquireUninterruptibly();
+              syncs.incrementAndGet();
+              started.countDown();
+              Uninterruptibles.awaitUninterruptibly(allowed);
             });
     try (CommitLog log = CommitLog.create(slow, folder, ONE_FILE, failure::complete)) {
-      CompletableFuture<Long> first = append(log, 1);
-      started.acquire();
-      List<CompletableFuture<Long>> rest = new ArrayList<>();
+      List<CompletableFuture<Long>> all = new ArrayList<>(List.of(append(log, 1)));
+      started.await();
       for (int i = 2; i <= 100; i++) {
-        rest.add(append(log, i));
+        all.add(append(log, i));
       }
-      assertThat(first).isNotDone();
-
-      allowed.release();
-      started.acquire();
-      assertThat(first).isCompletedWithValue(1L);
-      assertThat(rest).noneMatch(CompletableFuture::isDone);
-
-      allowed.release();
-      assertThat(rest.stream().map(CompletableFuture::join)).isEqualTo(numbers(2, 100));
+      assertThat(all).noneMatch(CompletableFuture::isDone);
+      allowed.countDown();
+      assertThat(all.stream().map(CompletableFuture::join)).isEqualTo(numbers(1, 100));
     }
+    // Two frames, and on a slow machine the second writer may repeat each.
+    assertThat(syncs).hasValueBetween(2, 4);
     assertThat(replay(0)).isEqualTo(numbers(1, 100));
     assertThat(replay(60)).isEqualTo(numbers(61, 100));
   }
 
   @Test
-  void aFailedSyncEndsTheLog() throws IOException {
+  void theOtherWriterTakesOverFromOneThatHangs() throws Exception {
+    AtomicInteger syncs = new AtomicInteger();
+    Semaphore hung = new Semaphore(0);
+    FileSystem hanging =
+        beforeEachSync(
+            () -> {
+              int sync = syncs.incrementAndGet();
+              if (sync == 2 || sync == 6) {
+                hung.acquireUninterruptibly();
+              }
+            });
+    try (CommitLog log = CommitLog.create(hanging, folder, ONE_FILE, failure::complete)) {
+      for (long i = 1; i <= 8; i++) {
+        assertThat(append(log, i).join()).isEqualTo(i);
+        if (i == 4) {
+          assertThat(replay(0)).isEqualTo(numbers(1, 4));
+          hung.release();
+        }
+      }
+      hung.release();
+    }
+    assertThat(FencedLog.list(fs, folder).segments())
+        .extracting(LogSegment::first)
+        .containsSubsequence(1L, 2L, 5L);
+    assertThat(replay(0)).isEqualTo(numbers(1, 8));
+  }
+
+  @Test
+  void patienceDoublesWithEachSwapAndReturnsWithCalm() {
+    long least = Patience.LEAST_NANOS;
+    Patience patience = new Patience();
+    assertThat(patience.runsOut(0, least, 0)).isFalse();
+    assertThat(patience.runsOut(0, least + 1, 1 << 20)).isFalse();
+    assertThat(patience.runsOut(0, least + 1, 0)).isTrue();
+    assertThat(patience.runsOut(2 * least, 4 * least, 0)).isFalse();
+    assertThat(patience.runsOut(2 * least, 5 * least, 0)).isTrue();
+    assertThat(patience.runsOut(500 * least, 501 * least + 1, 0)).isTrue();
+  }
+
+  @Test
+  void aFailedSyncIsRepeatedInANewFile() throws IOException {
+    AtomicInteger syncs = new AtomicInteger();
+    FileSystem flaky =
+        beforeEachSync(
+            () -> {
+              if (syncs.incrementAndGet() % 3 == 1) {
+                throw new IOException("All datanodes are bad");
+              }
+            });
+    try (CommitLog log = CommitLog.create(flaky, folder, ONE_FILE, failure::complete)) {
+      for (long i = 1; i <= 6; i++) {
+        assertThat(append(log, i).join()).isEqualTo(i);
+      }
+      assertThat(replay(0)).isEqualTo(numbers(1, 6));
+      log.retireThrough(3);
+    }
+    assertThat(failure).isNotDone();
+    assertThat(replay(0)).isEqualTo(numbers(4, 6));
+  }
+
+  @Test
+  void aSortedLogGivesEachTabletItsOwnRowsInOrder() throws IOException {
+    Random random = new Random(1);
+    Map<Long, List<LogRecord>> written = new HashMap<>();
+    try (CommitLog log = CommitLog.create(fs, folder, 20_000, failure::complete)) {
+      for (long n = 1; n <= 2000; n++) {
+        String row = String.valueOf((char) ('a' + random.nextInt(6)));
+        String value = "v".repeat(random.nextInt(400));
+        RowEdit edit = RowEdit.of(SCHEMA, RowMutation.builder(row).set("f", "q", value).build(), n);
+        LogRecord record = new LogRecord(n, 255 + random.nextInt(2), n, edit);
+        written.computeIfAbsent(record.tableId(), id -> new ArrayList<>()).add(record);
+        CompletableFuture<Long> done = append(log, record);
+        if (n % 100 == 0) {
+          done.join();
+        }
+      }
+    }
+    Bytes cut = Bytes.utf8("c");
+    try (SortedLog log = new SortedLog(fs, folder)) {
+      for (long table : written.keySet()) {
+        for (RowRange rows : List.of(new RowRange(Bytes.EMPTY, cut), RowRange.from(cut))) {
+          List<LogRecord> replayed = new ArrayList<>();
+          log.replay(table, rows, 777, replayed::add);
+          assertThat(byRow(replayed.stream()))
+              .isEqualTo(
+                  byRow(
+                      written.get(table).stream()
+                          .filter(r -> r.sequence() > 777 && rows.contains(r.edit().row()))));
+        }
+      }
+    }
+  }
+
+  @Test
+  void aDamagedSortedSegmentIsSortedAgain() throws IOException {
+    write(3, ONE_FILE);
+    replay(0);
+    java.nio.file.Path sorted = java.nio.file.Path.of(file(1) + ".sorted");
+    Files.write(sorted, new byte[(int) Files.size(sorted)]);
+
+    assertThatThrownBy(() -> replay(RowRange.ALL, 0)).isExactlyInstanceOf(IOException.class);
+    assertThat(replay(RowRange.ALL, 0)).isEqualTo(numbers(1, 3));
+  }
+
+  @Test
+  void zerosFromASectorInsideTheChecksumAreACrash() throws IOException {
+    int tested = 0;
+    for (int length = 440; length < 500; length++) {
+      fs.delete(folder, true);
+      RowMutation row = RowMutation.builder("r").set("f", "q", "v".repeat(length)).build();
+      try (CommitLog log = CommitLog.create(fs, folder, ONE_FILE, failure::complete)) {
+        append(log, new LogRecord(1, 7, 1, RowEdit.of(SCHEMA, row, 1))).join();
+      }
+      byte[] whole = Files.readAllBytes(file(1));
+      if (whole.length > 512 && whole.length < 512 + LogFormat.CRC_BYTES) {
+        Files.write(file(1), Arrays.copyOf(Arrays.copyOf(whole, 512), whole.length));
+        assertThat(replay(0)).isEmpty();
+        tested++;
+      }
+    }
+    assertThat(tested).isEqualTo(3);
+  }
+
+  @Test
+  void twoFailedSyncsEndTheLog() throws IOException {
     FileSystem full =
         beforeEachSync(
             () -> {
@@ -146,7 +278,7 @@ class CommitLogTest {
     Files.delete(file(1));
     assertDamaged("lacks the file with record 1");
     fs.delete(folder, true);
-    assertDamaged("is missing");
+    assertThatThrownBy(() -> FencedLog.list(fs, folder)).hasMessageContaining("is missing");
   }
 
   @Test
@@ -157,7 +289,7 @@ class CommitLogTest {
     log.retireThrough(3);
     assertThat(replay(0)).containsExactly(4L, 5L);
     assertThat(log.lastRecordBeyond(2)).isZero();
-    assertThat(fs.listStatus(folder)).hasSize(3);
+    assertThat(fs.globStatus(new Path(folder, "*.{log,retired}"))).hasSize(3);
 
     fs.delete(folder, true);
     write(5, ONE_FILE).retireThrough(4);
@@ -194,23 +326,32 @@ class CommitLogTest {
     }
   }
 
+  /** Sorts anew each time, since tests change the files. */
   private List<Long> replay(long floor) throws IOException {
-    List<Long> sequences = new ArrayList<>();
-    LogReader.replay(
-        fs,
-        folder,
-        floor,
-        record -> {
-          long n = record.sequence();
-          assertThat(record).isEqualTo(new LogRecord(n, 7, 1000 + n, edit(n)));
-          sequences.add(n);
-        });
-    return sequences;
+    for (FileStatus sorted : fs.globStatus(new Path(folder, "*.sorted"))) {
+      fs.delete(sorted.getPath(), false);
+    }
+    return replay(RowRange.ALL, floor);
   }
 
-  private java.nio.file.Path file(long firstSequence) {
-    return dir.resolve("log")
-        .resolve(LogFormat.file(folder, firstSequence, LogFormat.RECORDS).getName());
+  private List<Long> replay(RowRange rows, long floor) throws IOException {
+    List<Long> sequences = new ArrayList<>();
+    try (SortedLog log = new SortedLog(fs, folder)) {
+      log.replay(
+          7,
+          rows,
+          floor,
+          record -> {
+            long n = record.sequence();
+            assertThat(record).isEqualTo(new LogRecord(n, 7, 1000 + n, edit(n)));
+            sequences.add(n);
+          });
+    }
+    return sequences.stream().sorted().toList();
+  }
+
+  private java.nio.file.Path file(long serial) {
+    return dir.resolve("log").resolve(LogFormat.records(folder, serial, serial).getName());
   }
 
   private FileSystem beforeEachSync(Closeable action) {
@@ -239,11 +380,20 @@ class CommitLogTest {
   }
 
   private static CompletableFuture<Long> append(CommitLog log, long n) throws IOException {
+    return append(log, new LogRecord(n, 7, 1000 + n, edit(n)));
+  }
+
+  private static Map<Bytes, List<LogRecord>> byRow(Stream<LogRecord> records) {
+    return records.collect(Collectors.groupingBy(record -> record.edit().row()));
+  }
+
+  private static CompletableFuture<Long> append(CommitLog log, LogRecord record)
+      throws IOException {
     CompletableFuture<Long> done = new CompletableFuture<>();
     log.append(
-        7,
-        1000 + n,
-        edit(n),
+        record.tableId(),
+        record.clockMicros(),
+        record.edit(),
         new CommitLog.Listener() {
           @Override
           public void synced(long sequence) {
