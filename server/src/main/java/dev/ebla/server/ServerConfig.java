@@ -37,6 +37,8 @@ public final class ServerConfig {
   /** A server that is merely slow either answers, or loses its session, well within this many. */
   private static final int SILENT_SESSIONS = 3;
 
+  private static final long LEAST_MEMORY = 1 << 20;
+
   private final URI root;
   private final Configuration hadoop;
   private final InstantSource clock;
@@ -66,15 +68,18 @@ public final class ServerConfig {
     dataNode = in.text("locality.datanode", "");
     masterPort = in.number("master.port", 7420, 0, 65_535);
     tabletServerPort = in.number("tablet-server.port", 7421, 0, 65_535);
-    long quarterOfHeap = Runtime.getRuntime().maxMemory() / 4;
+    long mostMemory = Runtime.getRuntime().maxMemory() / 4 * 3;
+    long memory = in.size("memory.size", mostMemory);
+    // Each third has a sixth beside it: dictionaries and Bloom filters, and writes on their way.
     servingLimits =
         new ServingLimits(
-            in.size("cache.size", quarterOfHeap),
-            in.size("memtables.size", quarterOfHeap),
+            in.size("cache.size", memory / 3),
+            in.size("memtables.size", memory / 3),
             in.size("flush.size", 128 << 20),
             in.size("log.file-size", 64 << 20),
             in.number("log.max-files", 16, 1, 10_000),
             in.number("compaction.max-depth", 5, 1, 1_000),
+            in.number("compaction.percent", 50, 1, 100),
             new MajorSchedule(
                 in.time("compaction.major-interval", "7d"),
                 in.time("compaction.major-delay", "10m")),
@@ -104,8 +109,12 @@ public final class ServerConfig {
     in.check("locality.host", localityHost.matches(HOST), "a host name");
     in.check("locality.datanode", dataNode.matches("|" + HOST_AND_PORT), "host:port");
     in.check(
+        "memory.size",
+        memory >= LEAST_MEMORY && memory <= mostMemory,
+        "from 1m to 3/4 of the heap (-Xmx)");
+    in.check(
         "memtables.size",
-        servingLimits.memtableBytes() + servingLimits.cacheBytes() <= 3 * quarterOfHeap,
+        servingLimits.memtableBytes() + servingLimits.cacheBytes() <= mostMemory,
         "no more than 3/4 of the heap (-Xmx), together with 'cache.size'");
   }
 

@@ -7,7 +7,9 @@ import dev.ebla.server.node.Node;
 import dev.ebla.server.serving.Serving;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -57,7 +59,10 @@ public final class TabletServer implements AutoCloseable {
   public static void closeAll(List<TabletServer> servers) {
     try {
       List<TabletServer> running = running(servers);
-      if (LEVELS.stream().allMatch(l -> running.stream().allMatch(s -> s.serving.release(l)))) {
+      Set<String> leaving =
+          running.stream().map(one -> one.node.address()).collect(Collectors.toSet());
+      if (LEVELS.stream()
+          .allMatch(l -> running.stream().allMatch(s -> s.serving.release(l, leaving)))) {
         for (TabletServer server : running) {
           server.serving.retire();
         }
@@ -84,7 +89,7 @@ public final class TabletServer implements AutoCloseable {
     node.close();
   }
 
-  /** Flushes and gives up the tablets, so that their next servers have no log to replay. */
+  /** Flushes the tablets and hands them to other servers, which have no log to replay. */
   @Override
   public void close() {
     closeAll(List.of(this));

@@ -16,6 +16,8 @@ import dev.ebla.model.RowRange;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.Selection;
 import dev.ebla.model.schema.GcRule;
+import dev.ebla.model.schema.LocalityGroup;
+import dev.ebla.model.schema.StorageOptions;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.server.embedded.EmbeddedCluster;
 import dev.ebla.server.embedded.EmbeddedOptions;
@@ -31,11 +33,11 @@ import java.util.Random;
 import java.util.TreeMap;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Random histories through the client, against a map. Flushes, compactions, splits, moves, crashes
- * and the collector run between and during the operations, and must never change an answer.
+ * Random histories through the client, against a map. Flushes, compactions, splits, merges, moves,
+ * crashes and the collector run between and during the operations, and must never change an answer.
  */
 class ModelTest {
   private static final int STEPS = 500;
@@ -46,6 +48,7 @@ class ModelTest {
           .family("f", new GcRule.MaxVersions(1))
           .family("g", new GcRule.MaxVersions(3), "other")
           .family("h")
+          .group(LocalityGroup.DEFAULT, StorageOptions.ROWS.withBlockBytes(128))
           .build();
 
   private record Column(String family, String qualifier) {}
@@ -57,8 +60,9 @@ class ModelTest {
   private Table table;
 
   @ParameterizedTest
-  @ValueSource(longs = {1, 2})
-  void answersNeverDependOnMaintenance(long seed, @TempDir Path dir) throws Exception {
+  @CsvSource({"1, 200m", "2, 1k"})
+  void answersNeverDependOnMaintenance(long seed, String splitSize, @TempDir Path dir)
+      throws Exception {
     random = new Random(seed);
     EmbeddedOptions options =
         EmbeddedOptions.DEFAULTS
@@ -66,6 +70,8 @@ class ModelTest {
             .withSetting("flush.size", "2k")
             .withSetting("log.file-size", "2k")
             .withSetting("compaction.max-depth", "2")
+            .withSetting("split.size", splitSize)
+            .withSetting("balancer.interval", "200ms")
             .withSetting("collector.interval", "30ms");
     start(dir, options);
     try {
@@ -113,7 +119,7 @@ class ModelTest {
 
   private void disturb() throws IOException {
     int server = random.nextInt(2);
-    switch (random.nextInt(12)) {
+    switch (random.nextInt(16)) {
       case 0 -> {
         cluster.killServer(server);
         cluster.startServer(server);
@@ -126,7 +132,14 @@ class ModelTest {
         cluster.killMaster();
         cluster.startMaster();
       }
-      case 3 -> client.admin().split("t", List.of(key()));
+      case 3, 7, 8 -> client.admin().split("t", List.of(key()));
+      case 9, 10 -> client.admin().merge("t");
+      case 11 -> client.admin().compact("t");
+      case 12 -> {
+        client.admin().drain(cluster.serverAddress(server));
+        cluster.stopServer(server);
+        cluster.startServer(server);
+      }
       case 4, 5, 6 -> bulkLoad();
       default -> client.admin().flush("t");
     }

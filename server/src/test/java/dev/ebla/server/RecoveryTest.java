@@ -116,6 +116,35 @@ class RecoveryTest {
   }
 
   @Test
+  void theSurvivorsSortALogOfManyFiles() throws IOException {
+    EmbeddedOptions options =
+        TWO_SERVERS
+            .withServers(3)
+            .withSetting("log.file-size", "2k")
+            .withSetting("log.max-files", "1000");
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(dir, options);
+        EblaClient client = EblaClient.connect(cluster.address())) {
+      client.admin().createTable("t", SCHEMA, keys("1", "2", "3", "4", "5", "6", "7", "8"));
+      Table table = client.table("t");
+      Map<String, String> expected = new TreeMap<>();
+      for (int round = 0; round < 10; round++) {
+        Map<String, String> more =
+            rows(
+                round + "v".repeat(500),
+                IntStream.range(10 * round, 100)
+                    .mapToObj(i -> i % 9 + "-" + i)
+                    .toArray(String[]::new));
+        putAll(table, more);
+        expected.putAll(more);
+      }
+      cluster.killServer(1);
+
+      assertThat(contents(table)).isEqualTo(expected);
+      assertThat(filesIn(dir.resolve("data/logs"), ".sorted")).hasSizeGreaterThan(5);
+    }
+  }
+
+  @Test
   void aWriteWinsOverEarlierOnesAfterTheClockHasRunBack() throws IOException {
     TestClock clock = new TestClock();
     for (int run = 0; run < 4; run++) {

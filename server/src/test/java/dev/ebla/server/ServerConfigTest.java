@@ -41,6 +41,7 @@ class ServerConfigTest {
                 64 << 20,
                 16,
                 5,
+                50,
                 new MajorSchedule(Duration.ofDays(7), Duration.ofMinutes(10)),
                 Duration.ofSeconds(20),
                 Duration.ofSeconds(2)));
@@ -82,6 +83,7 @@ class ServerConfigTest {
           master.port=70000      | setting 'master.port' is '70000'
           zookeeper.path=ebla    | setting 'zookeeper.path'
           bind=0.0.0.0           | setting 'host'
+          memory.size=900g       | setting 'memory.size' is '900g', but must be from 1m to 3/4
           memtables.size=900g    | 3/4 of the heap
           hadoop-config=/nowhere | setting 'hadoop-config'
           zookeeper=zk2:2181     | setting 'zookeeper' is given twice

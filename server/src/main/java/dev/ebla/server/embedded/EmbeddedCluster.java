@@ -264,7 +264,7 @@ public final class EmbeddedCluster implements AutoCloseable {
     URI root =
         options.root() == null ? directory.resolve(DirectoryLock.DATA).toUri() : options.root();
     // The heap is shared with the command or the test that runs the cluster.
-    String share = Long.toString(Runtime.getRuntime().maxMemory() / 8 / options.servers());
+    String share = Long.toString(Runtime.getRuntime().maxMemory() / 8 * 3 / options.servers());
     Map<String, String> settings = new HashMap<>();
     settings.put("root", new org.apache.hadoop.fs.Path(root).toString());
     settings.put("zookeeper", zooKeeper.address());
@@ -272,8 +272,7 @@ public final class EmbeddedCluster implements AutoCloseable {
     settings.put("lock.lease", SESSION_TIMEOUT);
     settings.put("master.port", Integer.toString(masterPort));
     settings.put("tablet-server.port", "0");
-    settings.put("cache.size", share);
-    settings.put("memtables.size", share);
+    settings.put("memory.size", share);
     settings.putAll(options.settings());
     settings.putAll(own);
     return new ServerConfig(settings, hadoop, options.clock());

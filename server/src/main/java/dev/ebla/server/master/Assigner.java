@@ -2,6 +2,8 @@ package dev.ebla.server.master;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import dev.ebla.client.EblaException;
 import dev.ebla.client.internal.Failures;
 import dev.ebla.model.RowRange;
@@ -20,6 +22,7 @@ import dev.ebla.storage.commitlog.LogFence;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -39,6 +42,7 @@ final class Assigner {
 
   private final MasterState master;
   private final Chore root;
+  private final Interner<ServerInfo> fencing = Interners.newWeakInterner();
 
   /** A server whose request has failed sits out the next try, unless there is no other. */
   private final Set<String> failing = ConcurrentHashMap.newKeySet();
@@ -63,10 +67,15 @@ final class Assigner {
     root.wake();
   }
 
-  /** One at a time, since a second request would make HDFS start the recovery of a file again. */
-  synchronized void fence(ServerInfo dead) throws IOException, InterruptedException {
+  /**
+   * One at a time for a log, since a second request would make HDFS start the recovery of a file
+   * again.
+   */
+  void fence(ServerInfo dead) throws IOException, InterruptedException {
     Folders folders = master.folders();
-    LogFence.fence(folders.fs(), folders.log(dead.id()), folders.fencedLog(dead.id()));
+    synchronized (fencing.intern(dead)) {
+      LogFence.fence(folders.fs(), folders.log(dead.id()), folders.fencedLog(dead.id()));
+    }
   }
 
   private void assign(TableDescriptor system, Chore below)
@@ -113,15 +122,20 @@ final class Assigner {
         throw Failures.unavailable("no tablet server is running");
       }
       fenceOwners(unserved);
-      List<ServerInfo> candidates = master.node().members().willing(live.values());
-      List<ServerInfo> willing = new ArrayList<>(candidates);
-      willing.removeIf(server -> failing.remove(server.id()));
-      Placement placement = new Placement(willing.isEmpty() ? candidates : willing, tablets);
-      open(tables, placement.place(unserved));
+      List<ServerInfo> servers = candidates(live.values());
+      new LogSorter(master).sortFor(unserved, servers);
+      open(tables, new Placement(servers, tablets).place(unserved));
     }
     if (tablets.stream().anyMatch(tablet -> tablet.split() != null && !tablet.isDamaged())) {
       throw Failures.unavailable("the pieces of a split are still to come");
     }
+  }
+
+  private List<ServerInfo> candidates(Collection<ServerInfo> live) {
+    List<ServerInfo> willing = master.node().members().willing(live);
+    List<ServerInfo> sound = new ArrayList<>(willing);
+    sound.removeIf(server -> failing.remove(server.id()));
+    return sound.isEmpty() ? willing : sound;
   }
 
   private void fenceOwners(List<TabletRecord> tablets) throws IOException, InterruptedException {

@@ -43,16 +43,21 @@ final class ControlService extends TabletControlGrpc.TabletControlImplBase {
   private final Handovers handovers;
 
   ControlService(
-      TabletHost host, Tablets tablets, Recovery recovery, Upkeep upkeep, ServerLock lock) {
+      TabletHost host,
+      Tablets tablets,
+      Recovery recovery,
+      Upkeep upkeep,
+      Handovers handovers,
+      ServerLock lock) {
     this.host = host;
     this.tablets = tablets;
     this.recovery = recovery;
     this.lock = lock;
     this.flushes = host.node().pool("flush", FLUSH_THREADS);
     this.commits = host.node().pool("commit", COMMIT_THREADS);
-    this.compactions = host.node().pool("compact", Upkeep.COMPACTION_THREADS);
+    this.compactions = host.node().pool("compact", CompactionSchedule.THREADS);
     this.upkeep = upkeep;
-    this.handovers = new Handovers(host, tablets, recovery);
+    this.handovers = handovers;
   }
 
   @Override
@@ -102,7 +107,7 @@ final class ControlService extends TabletControlGrpc.TabletControlImplBase {
         compactions,
         master,
         () -> {
-          upkeep.compactFully(tablets.named(id));
+          upkeep.compactions().compactFully(tablets.named(id));
           tablets.named(id); // or some of its rows have left, perhaps uncompacted
         });
   }

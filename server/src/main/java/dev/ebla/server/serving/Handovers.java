@@ -15,10 +15,13 @@ import dev.ebla.server.metadata.TabletRecord;
 import dev.ebla.server.tablet.OwnedTablet;
 import dev.ebla.server.tablet.TabletHost;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +40,7 @@ final class Handovers {
   private final TabletHost host;
   private final Tablets tablets;
   private final Recovery recovery;
+  private final AtomicInteger bequests = new AtomicInteger();
 
   /** The master asks often, and a tablet is looked at again only when its record has changed. */
   private final Map<OwnedTablet, Verdict> leftWhole = new ConcurrentHashMap<>();
@@ -84,18 +88,43 @@ final class Handovers {
     TableDescriptor table = owned.tablet().table();
     TabletRecord released = tablets.release(owned);
     try {
-      Failures.await(
-          TabletControlGrpc.newFutureStub(host.node().connection().channel(request.getTarget()))
-              .withDeadlineAfter(OPEN_SECONDS, TimeUnit.SECONDS)
-              .open(
-                  OpenRequest.newBuilder()
-                      .addTables(Packing.packTable(table))
-                      .addTablets(Packing.pack(released::writeTo))
-                      .build()));
+      offer(request.getTarget(), table, released);
     } catch (EblaException e) {
       recovery.open(List.of(table), List.of(released));
       throw e;
     }
+  }
+
+  /**
+   * Releases a tablet of a server that is stopping, and gives it to the next of {@code heirs} that
+   * takes it. Those that do not are taken out of the list.
+   */
+  void bequeath(OwnedTablet owned, List<String> heirs) throws IOException {
+    TableDescriptor table = owned.tablet().table();
+    TabletRecord released = tablets.release(owned);
+    List<String> inTurn = new ArrayList<>(heirs);
+    Collections.rotate(inTurn, bequests.incrementAndGet());
+    for (String heir : inTurn) {
+      try {
+        offer(heir, table, released);
+        return;
+      } catch (EblaException e) {
+        LOG.info("{} takes no tablets: {}", heir, e.getMessage());
+        heirs.remove(heir);
+      }
+    }
+  }
+
+  private void offer(String server, TableDescriptor table, TabletRecord released) {
+    OpenRequest request =
+        OpenRequest.newBuilder()
+            .addTables(Packing.packTable(table))
+            .addTablets(Packing.pack(released::writeTo))
+            .build();
+    Failures.await(
+        TabletControlGrpc.newFutureStub(host.node().connection().channel(server))
+            .withDeadlineAfter(OPEN_SECONDS, TimeUnit.SECONDS)
+            .open(request));
   }
 
   /** One tablet's unreadable file must not keep the others from splitting. */

@@ -3,6 +3,7 @@ package dev.ebla.server.serving;
 import dev.ebla.client.EblaException;
 import dev.ebla.protocol.ServerInfo;
 import dev.ebla.server.coordination.Decisions;
+import dev.ebla.server.coordination.Members;
 import dev.ebla.server.coordination.ServerLock;
 import dev.ebla.server.metadata.Metadata;
 import dev.ebla.server.node.Folders;
@@ -16,7 +17,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -42,6 +45,7 @@ public final class Serving {
   private final Tablets tablets = new Tablets();
   private final Recovery recovery;
   private final Upkeep upkeep;
+  private final Handovers handovers;
   private final Executor releases;
 
   /** Takes the server's lock, and from then on serves what the master assigns. */
@@ -71,6 +75,7 @@ public final class Serving {
             node.pool("read", IO_THREADS));
     recovery = new Recovery(host, tablets);
     upkeep = new Upkeep(host, tablets, limits);
+    handovers = new Handovers(host, tablets, recovery);
     releases = node.pool("release", RELEASE_THREADS);
     node.repeat(
         "lock renewal",
@@ -85,7 +90,8 @@ public final class Serving {
         });
     node.repeat("upkeep", UPKEEP_INTERVAL, upkeep::run);
     node.serve(new DataService(host, tablets, lock, limits));
-    node.serve(new ControlService(host, tablets, recovery, upkeep, lock));
+    node.serve(new ControlService(host, tablets, recovery, upkeep, handovers, lock));
+    node.serve(new SortService(node));
   }
 
   /** Flushes the tablets of the chosen tables, and runs the compactions that are then due. */
@@ -98,19 +104,28 @@ public final class Serving {
   /**
    * Takes no more tablets, and flushes and gives up those of the chosen tables. Returns false if it
    * had to leave some to be recovered from the log.
+   *
+   * @param leaving the host:port of each server that is stopping with it; any other may get tablets
    */
-  public boolean release(Predicate<Long> tableIds) {
+  public boolean release(Predicate<Long> tableIds, Set<String> leaving) {
     try {
       recovery.stopAndAwait(RELEASE_PATIENCE);
+      Members members = host.node().members();
+      List<String> heirs =
+          new CopyOnWriteArrayList<>(
+              members.willing(members.liveServers().values()).stream()
+                  .map(ServerInfo::address)
+                  .toList());
+      heirs.removeAll(leaving);
       List<CompletableFuture<Void>> released =
           of(tableIds).stream()
-              .map(owned -> CompletableFuture.runAsync(() -> release(owned), releases))
+              .map(owned -> CompletableFuture.runAsync(() -> release(owned, heirs), releases))
               .toList();
       for (CompletableFuture<Void> one : released) {
         one.get(RELEASE_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
       }
       return true;
-    } catch (ExecutionException | TimeoutException | RejectedExecutionException e) {
+    } catch (ExecutionException | TimeoutException | RejectedExecutionException | EblaException e) {
       LOG.warn("Leaving tablets to be recovered from the log", e);
       return false;
     } catch (InterruptedException e) {
@@ -133,9 +148,9 @@ public final class Serving {
     return tablets.all().stream().filter(o -> tableIds.test(o.tablet().table().id())).toList();
   }
 
-  private void release(OwnedTablet owned) {
+  private void release(OwnedTablet owned, List<String> heirs) {
     try {
-      tablets.release(owned);
+      handovers.bequeath(owned, heirs);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (EblaException e) {

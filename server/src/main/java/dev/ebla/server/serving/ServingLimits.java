@@ -8,6 +8,7 @@ import java.time.Duration;
  *
  * @param memtableBytes for all memtables together; writers wait while they are larger
  * @param flushBytes for one tablet's memtable
+ * @param compactionPercent the share of its time that a compaction works while there are requests
  */
 public record ServingLimits(
     long cacheBytes,
@@ -16,6 +17,7 @@ public record ServingLimits(
     long logFileBytes,
     int logFiles,
     int maxDepth,
+    int compactionPercent,
     MajorSchedule majors,
     Duration loadPause,
     Duration lockLease) {}

@@ -28,6 +28,12 @@ public record CompactionPolicy(int maxDepth) {
         .anyMatch(slices -> isTooDeep(slices) || !smallRun(slices).isEmpty());
   }
 
+  /** Whether some row lies in more than {@code times} the slices that it should. */
+  public boolean isBehind(TableSchema schema, SliceStack stack, int times) {
+    CompactionPolicy laxer = new CompactionPolicy(times * maxDepth);
+    return schema.groups().stream().anyMatch(group -> laxer.isTooDeep(stack.ofGroup(group.id())));
+  }
+
   /** Two or more adjacent slices, newest first; or none, if nothing is due. */
   List<Slice> choose(List<Slice> group, SSTableStore store) throws IOException {
     boolean tooDeep = isTooDeep(group);

@@ -11,6 +11,8 @@ import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.model.tablet.Slice;
 import dev.ebla.model.tablet.SliceStack;
+import dev.ebla.protocol.MetadataRows;
+import dev.ebla.server.metadata.TabletRecord;
 import dev.ebla.storage.merge.Compactions;
 import dev.ebla.storage.sstable.NewFile;
 import java.io.IOException;
@@ -19,12 +21,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Merging and major compactions. A tablet's other changes go on while they write. */
 public final class Compactor {
   private final TabletHost host;
+  private final Supplier<Throttle> throttles;
 
-  public Compactor(TabletHost host) {
+  public Compactor(TabletHost host, Supplier<Throttle> throttles) {
+    this.throttles = throttles;
     this.host = host;
   }
 
@@ -78,9 +83,26 @@ public final class Compactor {
       NewFile file = host.newFile(table.id(), writing);
       long now = host.clock().now();
       Optional<Slice> output =
-          Compactions.merge(host.store(), table.schema(), inputs, includesOldest, now, file);
+          Compactions.merge(
+              host.store(), table.schema(), inputs, includesOldest, now, file, paceOf(owned));
       return owned.replace(inputs, output) ? Optional.of(file.file()) : Optional.empty();
     }
+  }
+
+  /** Also abandons a rewrite whose tablet has left or split. METADATA's is never held back. */
+  private Runnable paceOf(OwnedTablet owned) {
+    Throttle throttle = throttles.get();
+    TabletRecord before = owned.tablet().record();
+    return () -> {
+      if (owned.isClosed()
+          || host.node().isStopping()
+          || !owned.tablet().record().range().equals(before.range())) {
+        throw changed(owned);
+      }
+      if (!MetadataRows.isSystem(before.tableId())) {
+        throttle.pace();
+      }
+    };
   }
 
   /** Whether time alone can collect a family's cells. */

@@ -33,6 +33,7 @@ public final class Directory {
   private final Links links;
   private volatile List<String> learned = List.of();
   private volatile String lastToAnswer;
+  private volatile String lastLost = "";
 
   Directory(String cluster, List<String> seeds, Links links) {
     this.cluster = cluster;
@@ -65,13 +66,22 @@ public final class Directory {
     return locations;
   }
 
+  /** A frozen server accepts connections, so finding that out again would take seconds. */
+  void askLast(String address) {
+    lastLost = address;
+  }
+
   /** Tries the servers in turn, until one answers. */
   <T> T ask(Function<DirectoryBlockingStub, T> question) {
+    String lost = lastLost;
     List<String> servers =
         Stream.of(List.of(lastToAnswer), seeds, learned)
             .flatMap(List::stream)
             .distinct()
             .collect(Collectors.toCollection(ArrayList::new));
+    if (servers.remove(lost)) {
+      servers.add(lost);
+    }
     // On a busy machine a new JVM can spend the whole first attempt loading classes.
     servers.add(servers.get(0));
     EblaException last = null;

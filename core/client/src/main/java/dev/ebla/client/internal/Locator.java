@@ -98,6 +98,7 @@ final class Locator {
 
   /** Spares each of a dead server's tablets from finding out for itself. */
   void forgetServer(String address) {
+    connection.directory().askLast(address);
     for (TableCache cache : tables.values()) {
       cache.byStart.values().removeIf(tablet -> addressOf(tablet).equals(address));
     }

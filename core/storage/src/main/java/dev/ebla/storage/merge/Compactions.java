@@ -20,6 +20,8 @@ import java.util.function.Supplier;
 
 /** Rewrites adjacent layers as one that reads the same. */
 public final class Compactions {
+  private static final int STEPS_PER_PACE = 64;
+
   private Compactions() {}
 
   /** A minor compaction: one synced SSTable for each locality group that has data. */
@@ -32,7 +34,7 @@ public final class Compactions {
     for (LocalityGroup group : schema.groups()) {
       ColumnFilter filter = ColumnFilter.ofGroup(schema, group.id());
       LayerQueue layers = new LayerQueue(List.of(memtable), List.of(), store, filter, RowSet.ALL);
-      write(store, schema, group, layers, new RowMerger(filter, retention, true), files)
+      write(store, schema, group, layers, new RowMerger(filter, retention, true), files, () -> {})
           .ifPresent(slices::add);
     }
     return slices;
@@ -43,6 +45,7 @@ public final class Compactions {
    * nothing is left of them.
    *
    * @param includesOldest whether no layer lies below, so that tombstones can go
+   * @param pace called every few cells. It may sleep, or throw to abandon the merge.
    */
   public static Optional<Slice> merge(
       SSTableStore store,
@@ -50,7 +53,8 @@ public final class Compactions {
       List<Slice> adjacent,
       boolean includesOldest,
       long nowMicros,
-      NewFile file)
+      NewFile file,
+      Runnable pace)
       throws IOException {
     int groupId = adjacent.get(0).groupId();
     LocalityGroup group =
@@ -64,7 +68,8 @@ public final class Compactions {
         group,
         layers,
         new RowMerger(filter, retention, !includesOldest),
-        () -> file);
+        () -> file,
+        pace);
   }
 
   /**
@@ -79,7 +84,7 @@ public final class Compactions {
       SSTableSeries series)
       throws IOException {
     LayerQueue layers = new LayerQueue(memtables, slices, store, filter, RowSet.ALL);
-    copy(layers, new RowMerger(filter, Retention.EVERYTHING, true), series);
+    copy(layers, new RowMerger(filter, Retention.EVERYTHING, true), series, () -> {});
   }
 
   private static Optional<Slice> write(
@@ -88,19 +93,24 @@ public final class Compactions {
       LocalityGroup group,
       LayerQueue layers,
       RowMerger merger,
-      Supplier<NewFile> files)
+      Supplier<NewFile> files,
+      Runnable pace)
       throws IOException {
     try (SSTableSeries series =
         new SSTableSeries(
             store, schema, group, row -> SSTableSeries.Target.single(files.get(), true))) {
-      copy(layers, merger, series);
+      copy(layers, merger, series, pace);
       return series.finish().stream().findFirst().map(slice -> slice.withTimestamp(0));
     }
   }
 
-  private static void copy(LayerQueue layers, RowMerger merger, SSTableSeries series)
+  private static void copy(LayerQueue layers, RowMerger merger, SSTableSeries series, Runnable pace)
       throws IOException {
+    int steps = 0;
     for (List<Layer> holders = layers.nextRow(); !holders.isEmpty(); holders = layers.nextRow()) {
+      if (++steps % STEPS_PER_PACE == 0) {
+        pace.run();
+      }
       Bytes key = holders.get(0).row();
       merger.start(holders);
       Entry entry = merger.next();
@@ -109,6 +119,9 @@ public final class Compactions {
         writer.startRow(key);
         for (; entry != null; entry = merger.next()) {
           writer.add(entry);
+          if (++steps % STEPS_PER_PACE == 0) {
+            pace.run();
+          }
         }
       }
     }

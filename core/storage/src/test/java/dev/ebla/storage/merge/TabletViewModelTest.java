@@ -134,7 +134,8 @@ class TabletViewModelTest {
     int from = random.nextBoolean() ? 0 : random.nextInt(own.size());
     int to = random.nextBoolean() ? own.size() : random.nextInt(from, own.size()) + 1;
     List<Slice> after = new ArrayList<>(own.subList(0, from));
-    Compactions.merge(store, schema, own.subList(from, to), to == own.size(), now, newFile())
+    Compactions.merge(
+            store, schema, own.subList(from, to), to == own.size(), now, newFile(), () -> {})
         .ifPresent(after::add);
     after.addAll(own.subList(to, own.size()));
     stack.slices().stream().filter(slice -> slice.groupId() != group).forEach(after::add);
