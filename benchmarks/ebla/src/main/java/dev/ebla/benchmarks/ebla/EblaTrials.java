@@ -37,6 +37,7 @@ public final class EblaTrials {
       case WIDE -> batch(new Wide(), Layout.COLUMNS);
       case WIDE_BY_ROWS -> batch(new Wide(), Layout.ROWS);
       case COLD_GETS -> coldGets();
+      case CODECS -> new Codecs(trial).run();
       case SERVING -> new ServingBenchmark(trial, new EblaServing(client)).run();
     }
   }

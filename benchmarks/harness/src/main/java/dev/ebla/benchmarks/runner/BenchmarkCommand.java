@@ -26,8 +26,8 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     footer = {
       "",
-      "BENCH_CLIENT_OPTS holds more options for the client JVMs; {name} in it stands for the"
-          + " trial's name.",
+      "BENCH_CLIENT_OPTS and BENCH_SERVER_OPTS hold more options for the client and server JVMs;"
+          + " {name} in them stands for the JVM's name.",
       "",
       "Example: benchmarks/run --workloads sessions --systems ebla,parquet"
     })
@@ -39,7 +39,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
       split = ",",
       paramLabel = "NAME",
       defaultValue = "sessions",
-      description = "Any of sessions, wide and serving.")
+      description = "Any of sessions, wide, serving and codecs.")
   private Set<Workload> workloads = new LinkedHashSet<>();
 
   @Option(
@@ -55,7 +55,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
       paramLabel = "N",
       showDefaultValue = Visibility.NEVER,
       description =
-          "Rows in each table. Default: 3,000,000 sessions, 1,000,000 wide, 300,000 serving.")
+          "Rows in each table. Default: 3,000,000 sessions, 1,000,000 wide, 300,000 serving, 5,000 pages.")
   private int rows;
 
   @Option(names = "--loads", paramLabel = "N", description = "Timed loads of each table.")
@@ -76,7 +76,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
   @Option(
       names = "--rounds",
       paramLabel = "N",
-      description = "Timed rounds of the serving benchmarks and of the cold gets.")
+      description = "Timed rounds of the serving benchmarks, the cold gets and the codecs.")
   private int rounds = 3;
 
   @Option(

@@ -78,7 +78,11 @@ final class Run {
       for (Trial.Task task : workload.tasks(contender)) {
         Trial trial = new Trial(task, contender, effort, hdfs, root, server.address(), results);
         String name = announce(name(contender, task));
-        jvms.runToEnd(name, Program.clientOf(contender), clientOptions(name), trial.toArgument());
+        jvms.runToEnd(
+            name,
+            Program.clientOf(contender),
+            options(CLIENT_OPTIONS, "BENCH_CLIENT_OPTS", name),
+            trial.toArgument());
       }
     }
   }
@@ -91,13 +95,18 @@ final class Run {
     }
     long cacheBytes = workload == Workload.SERVING ? ServingBenchmark.cacheBytes(effort) : 0;
     String name = announce(name(contender, workload) + "-server");
-    return jvms.startServer(name, program.get(), SERVER_OPTIONS, root, Long.toString(cacheBytes));
+    return jvms.startServer(
+        name,
+        program.get(),
+        options(SERVER_OPTIONS, "BENCH_SERVER_OPTS", name),
+        root,
+        Long.toString(cacheBytes));
   }
 
-  private static List<String> clientOptions(String name) {
-    List<String> options = new ArrayList<>(CLIENT_OPTIONS);
+  private static List<String> options(List<String> usual, String variable, String name) {
+    List<String> options = new ArrayList<>(usual);
     Pattern.compile("\\s+")
-        .splitAsStream(System.getenv().getOrDefault("BENCH_CLIENT_OPTS", ""))
+        .splitAsStream(System.getenv().getOrDefault(variable, ""))
         .filter(option -> !option.isEmpty())
         .forEach(option -> options.add(option.replace("{name}", name)));
     return options;

@@ -10,13 +10,14 @@ import java.util.List;
 enum Workload {
   SESSIONS,
   WIDE,
-  SERVING;
+  SERVING,
+  CODECS;
 
   List<Input> inputs() {
     return switch (this) {
       case SESSIONS -> List.of(new Sessions());
       case WIDE -> Input.all();
-      case SERVING -> List.of();
+      case SERVING, CODECS -> List.of();
     };
   }
 
@@ -31,6 +32,7 @@ enum Workload {
             case HBASE, ACCUMULO -> List.of();
           };
       case SERVING -> contender == Contender.PARQUET ? List.of() : List.of(Task.SERVING);
+      case CODECS -> contender == Contender.EBLA ? List.of(Task.CODECS) : List.of();
     };
   }
 }

@@ -21,6 +21,8 @@ public record Measurement(
     MICROSECONDS("us"),
     MEGABYTES("MB"),
     KILOBYTES("KB"),
+    TIMES("times"),
+    MEGABYTES_A_SECOND("MB/s"),
     ROWS_A_SECOND("rows/s");
 
     private final String symbol;
@@ -48,6 +50,9 @@ public record Measurement(
 
   /** The median, turned so that less is better whatever the unit. */
   public double cost() {
-    return unit == Unit.ROWS_A_SECOND ? 1 / median() : median();
+    return switch (unit) {
+      case SECONDS, MICROSECONDS, MEGABYTES, KILOBYTES -> median();
+      case TIMES, MEGABYTES_A_SECOND, ROWS_A_SECOND -> 1 / median();
+    };
   }
 }

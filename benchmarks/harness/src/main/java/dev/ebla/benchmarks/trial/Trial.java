@@ -32,7 +32,8 @@ public record Trial(
     WIDE,
     WIDE_BY_ROWS,
     COLD_GETS,
-    SERVING
+    SERVING,
+    CODECS
   }
 
   /** The body of a client JVM. */
