@@ -2,6 +2,7 @@ package dev.ebla.server.serving;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.ebla.client.internal.Failures;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.schema.TableDescriptor;
@@ -29,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +39,7 @@ import org.slf4j.LoggerFactory;
 final class Recovery {
   private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
   private static final int CLAIM_THREADS = 8;
+  private static final long REPLAYED_BYTES = Runtime.getRuntime().maxMemory() / 32;
 
   private final TabletHost host;
   private final Tablets tablets;
@@ -45,6 +48,8 @@ final class Recovery {
   private boolean refusing; // guarded by this
 
   private record Opening(TabletRecord record, Memtable replayed) {}
+
+  private record Claim(CompletableFuture<?> done, long bytes) {}
 
   Recovery(TabletHost host, Tablets tablets) {
     this.host = host;
@@ -57,19 +62,26 @@ final class Recovery {
     Map<Long, TableDescriptor> byId = new HashMap<>();
     tables.forEach(table -> byId.put(table.id(), table));
     List<TabletRecord> mine = begin(records);
-    List<CompletableFuture<?>> running = new ArrayList<>();
-    try {
-      for (List<TabletRecord> ofOneLog : byLog(mine)) {
-        for (Opening tablet : replay(ofOneLog)) {
+    List<Claim> running = new ArrayList<>();
+    Consumer<Opening> startClaim =
+        tablet -> {
           TableDescriptor table = requireNonNull(byId.get(tablet.record().tableId()));
           // Users' tablets may be waiting for these, and must not keep them from a thread.
           Executor executor = MetadataRows.isSystem(table.id()) ? host.node().threads() : claims;
-          running.add(CompletableFuture.runAsync(() -> claim(table, tablet), executor));
-        }
+          long bytes = tablet.replayed().bytes();
+          running.add(
+              new Claim(CompletableFuture.runAsync(() -> claim(table, tablet), executor), bytes));
+          awaitMemory(running);
+        };
+    try {
+      for (List<TabletRecord> ofOneLog : byLog(mine)) {
+        replay(ofOneLog, startClaim);
       }
     } finally {
       try {
-        Failures.await(CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new)));
+        Failures.await(
+            CompletableFuture.allOf(
+                running.stream().map(Claim::done).toArray(CompletableFuture<?>[]::new)));
       } finally {
         end(mine);
       }
@@ -123,15 +135,26 @@ final class Recovery {
         .values();
   }
 
+  /** A claim flushes what was replayed. The next replay waits while too much is unflushed. */
+  private static void awaitMemory(List<Claim> running) {
+    long bytes = 0;
+    for (Claim claim : Lists.reverse(running)) {
+      bytes += claim.done().isDone() ? 0 : claim.bytes();
+      if (bytes > REPLAYED_BYTES) {
+        Failures.await(claim.done());
+      }
+    }
+  }
+
   /** Leaves out the tablets that need a damaged part of the log. */
-  private List<Opening> replay(List<TabletRecord> ofOneLog) throws IOException {
+  private void replay(List<TabletRecord> ofOneLog, Consumer<Opening> replayed) throws IOException {
     ServerInfo owner = ofOneLog.get(0).owner();
     if (owner == null) {
-      return ofOneLog.stream().map(record -> new Opening(record, new Memtable())).toList();
+      ofOneLog.forEach(record -> replayed.accept(new Opening(record, new Memtable())));
+      return;
     }
     LOG.info("Replaying the log of {} for {} tablets", owner.id(), ofOneLog.size());
     Folders folders = host.node().folders();
-    List<Opening> replayed = new ArrayList<>();
     try (SortedLog log = new SortedLog(folders.fs(), folders.fencedLog(owner.id()))) {
       for (TabletRecord record : ofOneLog) {
         Memtable memtable = new Memtable();
@@ -144,13 +167,12 @@ final class Recovery {
                 memtable.apply(logged.edit());
                 host.node().clock().advanceTo(logged.clockMicros());
               });
-          replayed.add(new Opening(record, memtable));
+          replayed.accept(new Opening(record, memtable));
         } catch (DamagedLogException e) {
           OwnedTablet.reportDamage(host, record, String.valueOf(e.getMessage()));
         }
       }
     }
-    return replayed;
   }
 
   private void claim(TableDescriptor table, Opening tablet) {
