@@ -109,7 +109,7 @@ final class Transactions {
     for (Field.Column column : typed.columns()) {
       if (column.qualifier().equals(rule.qualifier())
           && column.family().equals(rule.family())
-          && (counts ? column.type() != ColumnType.LONG : column.type().width() > 0)) {
+          && (counts ? !column.type().equals(ColumnType.LONG) : column.type().width() > 0)) {
         throw new IllegalArgumentException(
             "column '%s' is a %s, but %s"
                 .formatted(
