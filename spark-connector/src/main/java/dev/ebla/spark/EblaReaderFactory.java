@@ -3,6 +3,8 @@ package dev.ebla.spark;
 import dev.ebla.batch.read.Split;
 import dev.ebla.batch.read.SplitReader;
 import dev.ebla.model.schema.Field;
+import dev.ebla.spark.types.EblaColumnVector;
+import dev.ebla.spark.types.SparkTypes;
 import dev.ebla.storage.vector.Batch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,7 +16,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
-import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
@@ -77,11 +78,9 @@ final class EblaReaderFactory implements PartitionReaderFactory {
       if (batch == null) {
         return false;
       }
-      ColumnVector[] vectors = new ColumnVector[fields.size()];
-      Arrays.setAll(
-          vectors,
-          i -> new EblaColumnVector(fields.get(i).type(), batch.columns().get(i), batch.rows()));
-      current = new ColumnarBatch(vectors, batch.rows());
+      current =
+          EblaColumnVector.wrap(
+              batch, fields.stream().map(Field::type).toList(), SparkTypes.structOf(fields));
       return true;
     }
 

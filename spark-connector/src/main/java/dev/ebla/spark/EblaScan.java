@@ -3,6 +3,7 @@ package dev.ebla.spark;
 import dev.ebla.batch.read.Split;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.schema.Field;
+import dev.ebla.spark.types.SparkTypes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.ebla.spark;
 
 import dev.ebla.model.schema.Field;
 import dev.ebla.model.schema.TableDescriptor;
+import dev.ebla.spark.types.SparkTypes;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;

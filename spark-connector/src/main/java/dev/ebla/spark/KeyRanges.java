@@ -3,11 +3,14 @@ package dev.ebla.spark;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.RowRange;
 import dev.ebla.model.RowSet;
+import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
 import dev.ebla.model.codec.KeyCodec;
 import dev.ebla.model.schema.ColumnType;
 import dev.ebla.model.schema.Field;
 import dev.ebla.model.schema.TypedSchema;
+import dev.ebla.spark.types.SparkTypes;
+import dev.ebla.spark.types.ValueEncoder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -68,7 +71,7 @@ final class KeyRanges {
       prefixes = longer;
     }
     prefixes.forEach(prefix -> ranges.add(RowRange.prefix(prefix)));
-    return new RowSet(ranges);
+    return schema.keyLayout().rowsOf(new RowSet(ranges));
   }
 
   /** Ranges of this part's encoding. */
@@ -133,7 +136,11 @@ final class KeyRanges {
     ByteWriter out = new ByteWriter();
     if (type.width() > 0) {
       Object[] value = {((Literal<?>) literal).value()};
-      long bits = SparkTypes.bitsOf(new GenericInternalRow(value), 0, type);
+      long bits =
+          ByteReader.fixedAt(
+              new ValueEncoder(type).cell(new GenericInternalRow(value), 0).sharedArray(),
+              0,
+              type.width());
       KeyCodec.writeFixed(out, type.toKeyBits(bits), type.width());
     } else {
       byte[] bytes = bytesOf(literal);

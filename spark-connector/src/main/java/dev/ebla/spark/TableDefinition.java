@@ -6,6 +6,7 @@ import dev.ebla.model.schema.Field;
 import dev.ebla.model.schema.LocalityGroup;
 import dev.ebla.model.schema.StorageOptions;
 import dev.ebla.model.schema.TableSchema;
+import dev.ebla.spark.types.SparkTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -189,7 +189,7 @@ class SparkWriteTest extends SparkFixture {
             "(a INT) TBLPROPERTIES ('key'='b')", "'b', which is not a column",
             "(a INT) TBLPROPERTIES ('key'='a', 'ttl'='1')", "unknown table property 'ttl'",
             "(a INT, b INT NOT NULL) TBLPROPERTIES ('key'='a')", "'b' cannot be NOT NULL",
-            "(a INT, b DECIMAL(9,2)) TBLPROPERTIES ('key'='a')", "'b' is a DECIMAL(9,2)")
+            "(a ARRAY<INT>) TBLPROPERTIES ('key'='a')", "has no order")
         .forEach(
             (definition, message) ->
                 assertThatThrownBy(() -> sql("CREATE TABLE bad " + definition))

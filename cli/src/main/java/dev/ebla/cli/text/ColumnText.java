@@ -18,11 +18,13 @@ public final class ColumnText {
   private final TableSchema schema;
   private final Map<Place, Field.Column> typedByPlace = new HashMap<>();
   private final Map<String, Place> typedByName = new HashMap<>();
+  private final Map<String, Field.FamilyMap> mapsByFamily = new HashMap<>();
 
   public ColumnText(TableSchema schema) {
     this.schema = schema;
     TypedSchema typed = schema.typed();
     if (typed != null) {
+      typed.maps().forEach(map -> mapsByFamily.put(map.family(), map));
       for (Field.Column column : typed.columns()) {
         Place place = new Place(column.family(), column.qualifier());
         typedByPlace.put(place, column);
@@ -55,7 +57,7 @@ public final class ColumnText {
   }
 
   public Bytes parseValue(Place place, String text) {
-    Field.Column column = typedByPlace.get(place);
+    Field column = fieldAt(place);
     return column == null
         ? Escapes.parse(text)
         : column.type().encode(TypedText.parse(column, text));
@@ -63,9 +65,17 @@ public final class ColumnText {
 
   /** A cell's value, to print. Strings stay bytes, which print as {@link #parseValue} reads. */
   public Object showValue(Cell cell) {
-    Field.Column column = typedByPlace.get(new Place(cell.family(), cell.qualifier()));
-    return column == null || column.type() == ColumnType.STRING
+    Field column = fieldAt(new Place(cell.family(), cell.qualifier()));
+    return column == null || column.type().kind() == ColumnType.Kind.STRING
         ? cell.value()
         : column.type().decode(cell.value());
+  }
+
+  /** The typed column that is stored here. Each cell of a map's family counts as one. */
+  private @Nullable Field fieldAt(Place place) {
+    Field.FamilyMap map = mapsByFamily.get(place.family());
+    return map == null
+        ? typedByPlace.get(place)
+        : new Field.Column(map.name(), map.type().item(1), place.family(), place.qualifier());
   }
 }

@@ -3,6 +3,8 @@ package dev.ebla.cli.text;
 import static java.util.stream.Collectors.joining;
 
 import dev.ebla.model.Bytes;
+import dev.ebla.model.RowRange;
+import dev.ebla.model.RowSet;
 import dev.ebla.model.codec.ByteWriter;
 import dev.ebla.model.codec.KeyCodec;
 import dev.ebla.model.schema.Field;
@@ -35,30 +37,50 @@ public final class KeyText {
     return typed.encodeKey(parts);
   }
 
-  /** A place between rows, for which the leading parts of a typed key are enough. */
+  /**
+   * A place between rows, for which the leading parts of a typed key are enough: in a salted table,
+   * at least the salted ones.
+   */
   public Bytes parseBound(String text) {
     return typed == null ? Escapes.parse(text) : typed.encodeKey(parts(typed, text));
   }
 
-  /** What keys start with. The last part may be empty, or the beginning of a string. */
+  /** The rows that have a prefix and lie from a start up to an end. Any may be left out. */
+  public RowSet parseRows(@Nullable String prefix, @Nullable String start, @Nullable String end) {
+    RowSet plain =
+        RowSet.of(
+            new RowRange(
+                    start == null ? Bytes.EMPTY : plainBound(start),
+                    end == null ? null : plainBound(end))
+                .intersect(RowRange.prefix(parsePrefix(prefix == null ? "" : prefix))));
+    return typed == null ? plain : typed.keyLayout().rowsOf(plain);
+  }
+
+  private Bytes plainBound(String text) {
+    return typed == null ? Escapes.parse(text) : typed.keyLayout().plainKey(parts(typed, text));
+  }
+
+  /**
+   * What keys start with, after any salt. The last part may be empty, or the beginning of a string.
+   */
   public Bytes parsePrefix(String text) {
     if (typed == null || text.isEmpty()) {
       return Escapes.parse(text);
     }
     boolean endsBetweenParts = typed.key().size() > 1 && text.endsWith(",");
     if (endsBetweenParts) {
-      return parseBound(text.substring(0, text.length() - 1));
+      return plainBound(text.substring(0, text.length() - 1));
     }
     List<Object> parts = parts(typed, text);
     int last = parts.size() - 1;
     Field lastPart = typed.key().get(last);
-    if (lastPart.type().width() > 0) {
-      return typed.encodeKey(parts);
+    if (lastPart.type().javaType() != String.class && lastPart.type().javaType() != Bytes.class) {
+      return typed.keyLayout().plainKey(parts);
     }
     Bytes beginning = lastPart.type().encode(parts.get(last));
     ByteWriter open = new ByteWriter();
     KeyCodec.writeStringPrefix(open, beginning.sharedArray(), 0, beginning.size());
-    return typed.encodeKey(parts.subList(0, last)).concat(open.toBytes());
+    return typed.keyLayout().plainKey(parts.subList(0, last)).concat(open.toBytes());
   }
 
   /** A row's key, as a value to print. */
@@ -72,11 +94,11 @@ public final class KeyText {
   }
 
   private static Object showLeading(TypedSchema typed, int count, Bytes bound) {
-    if (count == 0) {
+    if (count < Math.max(1, typed.salt().parts())) {
       return bound;
     }
     try {
-      TypedSchema leading = new TypedSchema(List.copyOf(typed.key().subList(0, count)));
+      TypedSchema leading = typed.withFields(List.copyOf(typed.key().subList(0, count)));
       return show(typed, leading.decodeKey(bound));
     } catch (IllegalArgumentException notThatManyParts) {
       return showLeading(typed, count - 1, bound);

@@ -2,13 +2,16 @@ package dev.ebla.batch.load;
 
 import dev.ebla.model.Limits;
 import dev.ebla.model.schema.Field;
+import dev.ebla.model.schema.Salt;
 import dev.ebla.model.schema.TypedSchema;
 import dev.ebla.storage.vector.Strings;
 import dev.ebla.storage.vector.TypedRows;
 import dev.ebla.storage.vector.Values;
 import dev.ebla.storage.vector.ValuesBuilder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Typed rows in any order, encoded into columns as they arrive, until there are enough to sort. */
 public final class RowBuffer {
@@ -93,11 +96,26 @@ public final class RowBuffer {
         columns.add(builders[i].view());
       }
     }
-    Strings keys = TypedRows.keysOf(List.of(parts), rows);
+    List<Values> stored = salted(List.of(parts));
+    Strings keys = TypedRows.keysOf(stored, rows);
     for (int row = 0; row < rows; row++) {
       Limits.checkRowKey(keys.length(row));
     }
     int[] order = KeySort.order(keys, schema);
-    return new SortedRun(new TypedRows(keys, List.of(parts), columns), order, bytes);
+    return new SortedRun(new TypedRows(keys, stored, columns), order, bytes);
+  }
+
+  /** The key's parts, behind the salt if there is one. */
+  private List<Values> salted(List<Values> parts) {
+    Salt salt = schema.salt();
+    if (!salt.isPresent()) {
+      return parts;
+    }
+    Strings hashed = TypedRows.keysOf(parts.subList(0, salt.parts()), rows);
+    long[] keyBits = new long[rows];
+    Arrays.setAll(
+        keyBits,
+        i -> Byte.MIN_VALUE + salt.bucketOf(hashed.data(), hashed.offset(i), hashed.length(i)));
+    return Stream.concat(Stream.of(Values.ofNumbers(1, keyBits)), parts.stream()).toList();
   }
 }

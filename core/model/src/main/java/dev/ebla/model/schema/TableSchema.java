@@ -35,9 +35,9 @@ public record TableSchema(
       }
     }
     if (typed != null) {
-      for (Field.Column column : typed.columns()) {
-        if (!names.contains(column.family())) {
-          throw unknownFamily(column.family(), families);
+      for (Field field : typed.fields()) {
+        if (field instanceof Field.Stored stored && !names.contains(stored.family())) {
+          throw unknownFamily(stored.family(), families);
         }
       }
     }
@@ -45,6 +45,15 @@ public record TableSchema(
 
   public static Builder builder() {
     return new Builder();
+  }
+
+  /** This schema with other families, groups and fields. */
+  public TableSchema with(
+      List<Family> newFamilies,
+      List<LocalityGroup> newGroups,
+      @Nullable TypedSchema newTyped,
+      int newLastId) {
+    return new TableSchema(newFamilies, newGroups, newTyped, newLastId);
   }
 
   /** Throws {@link IllegalArgumentException} if the table has no such family. */
@@ -87,6 +96,7 @@ public record TableSchema(
     private final List<NewFamily> families = new ArrayList<>();
     private final Map<String, StorageOptions> options = new LinkedHashMap<>();
     private final List<Field> fields = new ArrayList<>();
+    private Salt salt = Salt.NONE;
 
     private Builder() {}
 
@@ -121,13 +131,29 @@ public record TableSchema(
       return field(new Field.Column(name, type, DEFAULT_FAMILY, Bytes.utf8(name)));
     }
 
+    /** A column that is the whole of a family, which {@link #family} must also declare. */
+    public Builder map(String name, ColumnType key, ColumnType value, String family) {
+      return field(new Field.FamilyMap(name, ColumnType.map(key, value), family));
+    }
+
+    /** Spreads the rows over so many buckets, by a hash of the whole key. */
+    public Builder salt(int buckets) {
+      return salt(new Salt(buckets, Salt.WHOLE_KEY));
+    }
+
+    public Builder salt(Salt newSalt) {
+      salt = newSalt;
+      return this;
+    }
+
     public Builder field(Field field) {
       fields.add(field);
       return this;
     }
 
     public TableSchema build() {
-      TypedSchema typed = fields.isEmpty() ? null : new TypedSchema(fields);
+      TypedSchema typed =
+          fields.isEmpty() && !salt.isPresent() ? null : new TypedSchema(fields, salt);
       List<NewFamily> wanted = new ArrayList<>(families);
       if (typed != null && needsDefaultFamily(typed)) {
         wanted.add(new NewFamily(DEFAULT_FAMILY, new GcRule.MaxVersions(1), LocalityGroup.DEFAULT));

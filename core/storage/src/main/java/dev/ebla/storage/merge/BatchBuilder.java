@@ -1,6 +1,8 @@
 package dev.ebla.storage.merge;
 
 import dev.ebla.model.Bytes;
+import dev.ebla.model.codec.ByteWriter;
+import dev.ebla.model.codec.ValueCodec;
 import dev.ebla.model.schema.Field;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.storage.entry.Entry;
@@ -17,13 +19,14 @@ final class BatchBuilder {
   private static final int MAX_ROWS = 4096;
   private static final int MAX_BYTES = 8 << 20;
 
-  /** A column's place in the batch, and an entry that sorts before all of its cells. */
+  /** A column's or family's place in the batch, and an entry that sorts before all of its cells. */
   private record Slot(int position, Entry start) {}
 
   private final TableSchema schema;
   private final List<Field> fields;
   private final List<Slot> storedOrder = new ArrayList<>();
   private final List<ValuesBuilder> builders = new ArrayList<>();
+  private final ByteWriter map = new ByteWriter();
   private int rows;
 
   BatchBuilder(TableSchema schema, List<Field> fields) {
@@ -33,6 +36,8 @@ final class BatchBuilder {
       if (fields.get(i) instanceof Field.Column column) {
         int family = schema.family(column.family()).id();
         storedOrder.add(new Slot(i, Entry.deleteColumn(family, column.qualifier())));
+      } else if (fields.get(i) instanceof Field.FamilyMap map) {
+        storedOrder.add(new Slot(i, Entry.deleteFamily(schema.family(map.family()).id())));
       }
     }
     storedOrder.sort(Comparator.comparing(Slot::start));
@@ -68,7 +73,14 @@ final class BatchBuilder {
       while (entry != null && entry.compareTo(slot.start()) < 0) {
         entry = merger.next();
       }
-      if (entry != null && entry.sameColumn(slot.start())) {
+      if (slot.start().kind() == Entry.Kind.DELETE_FAMILY) {
+        map.truncate(0);
+        for (; entry != null && entry.family() == slot.start().family(); entry = merger.next()) {
+          ValueCodec.writeItem(map, entry.qualifier());
+          ValueCodec.writeItem(map, entry.value());
+        }
+        builders.get(slot.position()).addString(map.array(), 0, map.size());
+      } else if (entry != null && entry.sameColumn(slot.start())) {
         builders.get(slot.position()).add(entry.value());
       } else {
         builders.get(slot.position()).addNull();

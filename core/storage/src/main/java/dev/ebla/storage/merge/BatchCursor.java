@@ -26,14 +26,14 @@ public final class BatchCursor {
     TableSchema schema = view.schema();
     int keyGroup =
         fields.stream()
-            .filter(Field.Column.class::isInstance)
-            .map(field -> schema.family(((Field.Column) field).family()))
+            .filter(Field.Stored.class::isInstance)
+            .map(field -> schema.family(((Field.Stored) field).family()))
             .findFirst()
             .orElse(schema.families().get(0))
             .groupId();
     Map<Integer, List<Field>> byGroup = new LinkedHashMap<>(Map.of(keyGroup, new ArrayList<>()));
     for (Field field : fields) {
-      int group = field instanceof Field.Column c ? schema.family(c.family()).groupId() : keyGroup;
+      int group = field instanceof Field.Stored c ? schema.family(c.family()).groupId() : keyGroup;
       List<Field> own = byGroup.computeIfAbsent(group, id -> new ArrayList<>());
       sources.add(new Source(List.copyOf(byGroup.keySet()).indexOf(group), own.size()));
       own.add(field);

@@ -6,6 +6,7 @@ import dev.ebla.model.Selection;
 import dev.ebla.model.schema.ColumnType;
 import dev.ebla.model.schema.Field;
 import dev.ebla.model.schema.TableSchema;
+import dev.ebla.model.schema.TypedSchema;
 import dev.ebla.storage.entry.ColumnFilter;
 import dev.ebla.storage.entry.Entry;
 import dev.ebla.storage.sstable.Block;
@@ -44,12 +45,7 @@ final class GroupScan {
   GroupScan(TabletView view, int groupId, RowSet rows, List<Field> fields) {
     this.schema = view.schema();
     this.fields = fields;
-    Selection selection = Selection.NEWEST;
-    for (Field field : fields) {
-      if (field instanceof Field.Column column) {
-        selection = selection.column(column.family(), column.qualifier());
-      }
-    }
+    Selection selection = TypedSchema.selectionOf(fields);
     ColumnFilter filter =
         selection.columns().isEmpty()
             ? ColumnFilter.rowsOnly(groupId)
@@ -123,11 +119,13 @@ final class GroupScan {
   private @Nullable List<Values> valuesOf(Block block) throws IOException {
     List<Values> columns = new ArrayList<>(fields.size());
     for (Field field : fields) {
-      Values values =
-          field instanceof Field.Column column
-              ? newest(
-                  block, schema.family(column.family()).id(), column.qualifier(), column.type())
-              : keyPart(block, (Field.KeyPart) field);
+      Values values = null;
+      if (field instanceof Field.Column column) {
+        values =
+            newest(block, schema.family(column.family()).id(), column.qualifier(), column.type());
+      } else if (field instanceof Field.KeyPart part) {
+        values = keyPart(block, part);
+      }
       if (values == null) {
         return null;
       }
@@ -143,8 +141,8 @@ final class GroupScan {
         : null;
   }
 
-  private static Values keyPart(Block block, Field.KeyPart part) throws IOException {
-    Values keyBits = block.keyPart(part.position());
+  private Values keyPart(Block block, Field.KeyPart part) throws IOException {
+    Values keyBits = block.keyPart(schema.requireTyped().keyLayout().saltBytes() + part.position());
     if (!part.type().isFloatingPoint()) {
       return keyBits;
     }

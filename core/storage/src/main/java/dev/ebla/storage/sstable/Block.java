@@ -78,7 +78,7 @@ public final class Block {
     return whole.vectors()[Track.VALUES].strings();
   }
 
-  /** One part of a typed key, as key bits if it has a fixed width. */
+  /** One stored part of a typed key, as key bits if it has a fixed width. */
   public Values keyPart(int position) throws IOException {
     return values(position);
   }
@@ -104,7 +104,7 @@ public final class Block {
       }
       mayBeInRest |= track.kind() == Track.Kind.REST && family != Entry.ROW_FAMILY;
       if (track.kind() == Track.Kind.COLUMN && track.qualifier().equals(qualifier)) {
-        return track.type() == type ? newest(slot) : null;
+        return type.stored().equals(track.type()) ? newest(slot) : null;
       }
     }
     if (mayBeInRest) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What one series of a file's stripes holds. A block has at most one stripe of each track.
  *
  * @param family the family of a column or of the rest; the position of a key part
- * @param type null unless the track holds a typed table's field
+ * @param type {@link ColumnType#stored} of a typed table's field; otherwise null
  */
 record Track(Kind kind, int family, Bytes qualifier, @Nullable ColumnType type) {
 
@@ -60,7 +60,7 @@ record Track(Kind kind, int family, Bytes qualifier, @Nullable ColumnType type) 
 
   void writeTo(ByteWriter out) {
     out.writeByte(kind.code).writeVarint(family).writeBytes(qualifier);
-    out.writeString(type == null ? "" : type.name());
+    out.writeString(type == null ? "" : type.toString());
   }
 
   static Track readFrom(ByteReader in) {
@@ -70,7 +70,7 @@ record Track(Kind kind, int family, Bytes qualifier, @Nullable ColumnType type) 
         int family = in.readInt();
         Bytes qualifier = in.readBytes();
         String type = in.readString();
-        return new Track(kind, family, qualifier, type.isEmpty() ? null : ColumnType.valueOf(type));
+        return new Track(kind, family, qualifier, type.isEmpty() ? null : ColumnType.parse(type));
       }
     }
     throw new CorruptDataException("no kind of track has the code " + code);

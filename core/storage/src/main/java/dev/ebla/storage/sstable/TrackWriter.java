@@ -150,7 +150,9 @@ final class TrackWriter {
     if (vector == Track.QUALIFIERS || track.kind() == Track.Kind.KEY) {
       return Hint.SORTED;
     }
-    return vector == Track.VALUES && track.type() == ColumnType.DOUBLE ? Hint.DOUBLES : Hint.NONE;
+    return vector == Track.VALUES && ColumnType.DOUBLE.equals(track.type())
+        ? Hint.DOUBLES
+        : Hint.NONE;
   }
 
   private long[] bounds(Values view, int cells) {

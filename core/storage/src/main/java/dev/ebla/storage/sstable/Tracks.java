@@ -57,11 +57,11 @@ final class Tracks {
     if (typed == null) {
       keyParts.add(add(Track.key(0, null), false));
     } else {
-      for (Field.KeyPart part : typed.key()) {
-        keyParts.add(add(Track.key(part.position(), part.type()), true));
+      for (ColumnType type : typed.keyLayout().storedTypes()) {
+        keyParts.add(add(Track.key(keyParts.size(), type.stored()), true));
       }
       for (Field.Column column : typed.columns()) {
-        declared.put(nameOf(schema, column), column.type());
+        declared.put(nameOf(schema, column), column.type().stored());
       }
     }
     rowTimes = add(Track.ROW_TIMES, false);

@@ -9,7 +9,7 @@ import java.util.List;
  * Rows of a typed table, column by column.
  *
  * @param keys the row keys, as {@link #keysOf} builds them from {@code keyParts}
- * @param keyParts the key's parts in order, with fixed-width ones as their key bits
+ * @param keyParts the key's stored parts in order, with fixed-width ones as their key bits
  * @param columns the values of the columns that are being written, with null to erase
  */
 public record TypedRows(Strings keys, List<Values> keyParts, List<Values> columns)

@@ -57,7 +57,7 @@ public record Values(
     boolean[] absent = new boolean[positions.length];
     boolean anyAbsent = false;
     for (int i = 0; i < positions.length; i++) {
-      if (positions[i] < 0) {
+      if (positions[i] < 0 || isNull(positions[i])) {
         absent[i] = true;
         anyAbsent = true;
       } else {

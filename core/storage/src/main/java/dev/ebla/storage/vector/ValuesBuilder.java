@@ -2,6 +2,7 @@ package dev.ebla.storage.vector;
 
 import dev.ebla.model.Bytes;
 import dev.ebla.model.codec.ByteReader;
+import dev.ebla.model.codec.ValueCodec;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -62,10 +63,15 @@ public final class ValuesBuilder {
 
   /** Adds a value as a cell holds it. */
   public void add(Bytes value) {
+    add(value.sharedArray(), 0, value.size());
+  }
+
+  public void add(byte[] cell, int offset, int length) {
     if (width == 0) {
-      addString(value.sharedArray(), 0, value.size());
+      addString(cell, offset, length);
     } else {
-      addNumber(ByteReader.fixedAt(value.sharedArray(), 0, width));
+      ValueCodec.checkLength(length, width);
+      addNumber(ByteReader.fixedAt(cell, offset, width));
     }
   }
 

@@ -106,7 +106,7 @@ final class RandomTable {
 
   private Bytes value(ColumnType type) {
     return type.encode(
-        switch (type) {
+        switch (type.kind()) {
           case LONG -> random.nextInt(9) == 0 ? random.nextLong() : (long) random.nextInt(50);
           case DOUBLE ->
               random.nextInt(99) == 0 ? random.nextGaussian() : random.nextInt(999) / 100.0;

@@ -169,8 +169,8 @@ class SSTableTest {
 
     StripeInfo second = stripeOf(table, 1, "n");
     ColumnType type = ColumnType.DOUBLE;
-    assertThat(type.fromBits(type.fromKeyBits(second.min()))).isEqualTo(-5000.0);
-    assertThat(type.fromBits(type.fromKeyBits(second.max()))).isEqualTo(-4097.0);
+    assertThat(Double.longBitsToDouble(type.fromKeyBits(second.min()))).isEqualTo(-5000.0);
+    assertThat(Double.longBitsToDouble(type.fromKeyBits(second.max()))).isEqualTo(-4097.0);
   }
 
   private static StripeInfo stripeOf(SSTable table, int block, String column) {
