@@ -30,6 +30,7 @@
   </modules>
 
   <properties>
+    <skipped.tags>slow</skipped.tags>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <hadoop.version>3.5.0</hadoop.version>
@@ -109,6 +110,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-Xmx2g --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</argLine>
+            <excludedGroups>${skipped.tags}</excludedGroups>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             </environmentVariables>
@@ -137,6 +139,10 @@
     <profile>
       <id>benchmarks</id>
       <modules><module>benchmarks</module></modules>
+    </profile>
+    <profile>
+      <id>slow</id>
+      <properties><skipped.tags/></properties>
     </profile>
     <profile>
       <id>checks</id>
