@@ -8,7 +8,6 @@ import dev.ebla.model.schema.LocalityGroup;
 import dev.ebla.model.schema.TableSchema;
 import java.io.IOException;
 import java.util.List;
-import java.util.Locale;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -23,7 +22,7 @@ record EblaBatch(SparkSession spark, EblaClient client, Input input, Layout layo
     TableSchema.Builder builder =
         TableSchema.builder().group(LocalityGroup.DEFAULT, layout.options());
     for (StructField field : input.schema().fields()) {
-      ColumnType type = ColumnType.valueOf(field.dataType().typeName().toUpperCase(Locale.ROOT));
+      ColumnType type = ColumnType.parse(field.dataType().typeName());
       if (input.key().contains(field.name())) {
         builder.key(field.name(), type);
       } else {
