@@ -193,6 +193,30 @@ class RecoveryTest {
   }
 
   @Test
+  void aQuietTabletDoesNotKeepALongLogForRecoveryToSort() throws IOException {
+    EmbeddedOptions options =
+        EmbeddedOptions.DEFAULTS
+            .withSetting("log.file-size", "8k")
+            .withSetting("log.max-files", "1000");
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(dir, options);
+        EblaClient client = EblaClient.connect(cluster.address())) {
+      client.admin().createTable("quiet", SCHEMA, List.of());
+      client.admin().createTable("busy", SCHEMA, List.of());
+      client.table("quiet").mutate(put("a", "v"));
+      for (int i = 0; i < 30; i++) {
+        client.table("busy").mutate(put("r" + i, "v".repeat(9_000)));
+      }
+      assertThat(filesIn(dir.resolve("data/logs"), ".log")).hasSizeGreaterThan(25);
+
+      client.admin().flush("busy");
+
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> filesIn(dir.resolve("data/logs"), ".log").size() <= 3);
+    }
+  }
+
+  @Test
   void aDamagedLogIsAnErrorUntilItIsPutRight() throws Exception {
     try (EmbeddedCluster cluster = EmbeddedCluster.start(dir);
         EblaClient client = EblaClient.connect(cluster.address())) {

@@ -11,10 +11,10 @@ import dev.ebla.protocol.ServerInfo;
 import dev.ebla.server.metadata.TabletRecord;
 import dev.ebla.server.node.Folders;
 import dev.ebla.server.tablet.OwnedTablet;
+import dev.ebla.server.tablet.Replayed;
 import dev.ebla.server.tablet.TabletHost;
 import dev.ebla.storage.commitlog.DamagedLogException;
 import dev.ebla.storage.commitlog.SortedLog;
-import dev.ebla.storage.memtable.Memtable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -31,6 +31,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,8 +48,6 @@ final class Recovery {
   private final Set<Bytes> opening = new HashSet<>(); // guarded by this
   private boolean refusing; // guarded by this
 
-  private record Opening(TabletRecord record, Memtable replayed) {}
-
   private record Claim(CompletableFuture<?> done, long bytes) {}
 
   Recovery(TabletHost host, Tablets tablets) {
@@ -63,19 +62,21 @@ final class Recovery {
     tables.forEach(table -> byId.put(table.id(), table));
     List<TabletRecord> mine = begin(records);
     List<Claim> running = new ArrayList<>();
-    Consumer<Opening> startClaim =
+    Function<TabletRecord, Replayed> start =
+        record ->
+            new Replayed(host, requireNonNull(byId.get(record.tableId())), record, REPLAYED_BYTES);
+    Consumer<Replayed> startClaim =
         tablet -> {
-          TableDescriptor table = requireNonNull(byId.get(tablet.record().tableId()));
           // Users' tablets may be waiting for these, and must not keep them from a thread.
-          Executor executor = MetadataRows.isSystem(table.id()) ? host.node().threads() : claims;
-          long bytes = tablet.replayed().bytes();
-          running.add(
-              new Claim(CompletableFuture.runAsync(() -> claim(table, tablet), executor), bytes));
+          Executor executor =
+              MetadataRows.isSystem(tablet.table().id()) ? host.node().threads() : claims;
+          long bytes = tablet.unflushedBytes();
+          running.add(new Claim(CompletableFuture.runAsync(() -> claim(tablet), executor), bytes));
           awaitMemory(running);
         };
     try {
       for (List<TabletRecord> ofOneLog : byLog(mine)) {
-        replay(ofOneLog, startClaim);
+        replay(ofOneLog, start, startClaim);
       }
     } finally {
       try {
@@ -147,38 +148,37 @@ final class Recovery {
   }
 
   /** Leaves out the tablets that need a damaged part of the log. */
-  private void replay(List<TabletRecord> ofOneLog, Consumer<Opening> replayed) throws IOException {
+  private void replay(
+      List<TabletRecord> ofOneLog, Function<TabletRecord, Replayed> start, Consumer<Replayed> done)
+      throws IOException {
     ServerInfo owner = ofOneLog.get(0).owner();
     if (owner == null) {
-      ofOneLog.forEach(record -> replayed.accept(new Opening(record, new Memtable())));
+      ofOneLog.forEach(record -> done.accept(start.apply(record)));
       return;
     }
     LOG.info("Replaying the log of {} for {} tablets", owner.id(), ofOneLog.size());
     Folders folders = host.node().folders();
     try (SortedLog log = new SortedLog(folders.fs(), folders.fencedLog(owner.id()))) {
       for (TabletRecord record : ofOneLog) {
-        Memtable memtable = new Memtable();
+        Replayed tablet = start.apply(record);
         try {
-          log.replay(
-              record.tableId(),
-              record.range(),
-              record.floor(),
-              logged -> {
-                memtable.apply(logged.edit());
-                host.node().clock().advanceTo(logged.clockMicros());
-              });
-          replayed.accept(new Opening(record, memtable));
+          log.replay(record.tableId(), record.range(), record.floor(), tablet::apply);
         } catch (DamagedLogException e) {
+          tablet.close();
           OwnedTablet.reportDamage(host, record, String.valueOf(e.getMessage()));
+          continue;
+        } catch (IOException | RuntimeException e) {
+          tablet.close();
+          throw e;
         }
+        done.accept(tablet);
       }
     }
   }
 
-  private void claim(TableDescriptor table, Opening tablet) {
-    try {
-      Optional<OwnedTablet> owned =
-          OwnedTablet.claim(host, table, tablet.record(), tablet.replayed());
+  private void claim(Replayed tablet) {
+    try (tablet) {
+      Optional<OwnedTablet> owned = OwnedTablet.claim(host, tablet);
       owned.ifPresent(tablets::add);
       owned.ifPresent(OwnedTablet::finishSplit);
     } catch (IOException e) {

@@ -20,7 +20,7 @@ final class SortService extends LogSortingGrpc.LogSortingImplBase {
 
   SortService(Node node) {
     this.folders = node.folders();
-    // One at a time, since a segment is sorted in memory.
+    // One at a time, to bound the memory that sorting takes.
     this.sorter = node.pool("sort", 1);
   }
 

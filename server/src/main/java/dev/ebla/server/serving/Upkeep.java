@@ -16,6 +16,8 @@ import java.util.List;
 final class Upkeep {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
+  private static final int FEW_TABLETS = 8;
+
   /** A live master resolves a load well within this. */
   private static final Duration ASK_AFTER = Duration.ofSeconds(1);
 
@@ -72,7 +74,7 @@ final class Upkeep {
             .sorted(Comparator.comparingLong(Sized::bytes).reversed())
             .toList();
     long excess = host.memtableBytes().get() - limits.memtableBytes() / 2;
-    long oldLog = host.log().lastRecordBeyond(limits.logFiles());
+    long oldLog = lastRecordToFlush();
     for (Sized sized : largestFirst) {
       boolean due =
           excess > 0
@@ -85,6 +87,18 @@ final class Upkeep {
         excess -= sized.bytes();
       }
     }
+  }
+
+  /**
+   * Recovery has to sort the whole log. Where a few quiet tablets, such as METADATA's, keep it far
+   * longer than the memtables need, flushing those is cheap.
+   */
+  private long lastRecordToFlush() {
+    long needed = 1 + 2 * host.memtableBytes().get() / limits.logFileBytes();
+    long stale = host.log().lastRecordBeyond((int) Math.min(needed, limits.logFiles()));
+    long holders =
+        tablets.all().stream().filter(owned -> owned.tablet().oldestUnflushed() <= stale).count();
+    return holders <= FEW_TABLETS ? stale : host.log().lastRecordBeyond(limits.logFiles());
   }
 
   /** The log's position is read first: a record up to it is in a memtable or an SSTable. */

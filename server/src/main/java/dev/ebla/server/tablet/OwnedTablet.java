@@ -50,28 +50,25 @@ public final class OwnedTablet {
    * Flushes what was replayed from the last owner's log, and becomes the owner in the same write.
    * Empty if the record has changed since it was read.
    */
-  public static Optional<OwnedTablet> claim(
-      TabletHost host, TableDescriptor table, TabletRecord record, Memtable replayed)
-      throws IOException {
+  public static Optional<OwnedTablet> claim(TabletHost host, Replayed replayed) throws IOException {
+    TabletRecord record = replayed.record();
     host.clock().advanceTo(record.clockMicros());
-    try (FilePins.Pin writing = host.pins().pin(record.stack())) {
-      TabletRecord mine =
-          record
-              .next()
-              .owner(host.server())
-              .stack(record.stack().push(write(host, table, replayed, writing)))
-              .floor(host.log().delivered())
-              .at(host.clock().now());
-      ServerInfo dead = record.owner();
-      String here = "on " + host.server().address();
-      Event event =
-          dead == null
-              ? new Event(Kind.OPENED, here)
-              : new Event(Kind.RECOVERED, here + ", from the log of " + dead.address());
-      return host.insist(() -> host.metadata().replace(record, mine, event))
-          ? Optional.of(new OwnedTablet(host, table, mine))
-          : Optional.empty();
-    }
+    TabletRecord mine =
+        record
+            .next()
+            .owner(host.server())
+            .stack(replayed.flush())
+            .floor(host.log().delivered())
+            .at(host.clock().now());
+    ServerInfo dead = record.owner();
+    String here = "on " + host.server().address();
+    Event event =
+        dead == null
+            ? new Event(Kind.OPENED, here)
+            : new Event(Kind.RECOVERED, here + ", from the log of " + dead.address());
+    return host.insist(() -> host.metadata().replace(record, mine, event))
+        ? Optional.of(new OwnedTablet(host, replayed.table(), mine))
+        : Optional.empty();
   }
 
   /** Tells clients why the tablet stays unserved. Its record still names the owner of the log. */

@@ -1,10 +1,13 @@
 package dev.ebla.storage.commitlog;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LeaseRecoverable;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.functional.FunctionRaisingIOE;
 
 /** Makes sure that a dead server, which may only be paused, adds nothing more to its log. */
 public final class LogFence {
@@ -33,22 +36,33 @@ public final class LogFence {
       }
     }
     if (fs instanceof LeaseRecoverable leases) {
-      for (Path file : LogFormat.files(fs, fenced, LogFormat.RECORDS)) {
-        awaitClosed(leases, file);
+      awaitClosed(leases, LogFormat.files(fs, fenced, LogFormat.RECORDS));
+    }
+  }
+
+  /** Each open file waits for a datanode's heartbeat, so all are asked for before any wait. */
+  private static void awaitClosed(LeaseRecoverable leases, List<Path> files)
+      throws IOException, InterruptedException {
+    List<Path> open = without(files, leases::recoverLease);
+    long asked = System.nanoTime();
+    while (!open.isEmpty()) {
+      Thread.sleep(POLL_MILLIS);
+      open = without(open, leases::isFileClosed);
+      if (System.nanoTime() - asked >= ASK_AGAIN_NANOS) {
+        open = without(open, leases::recoverLease);
+        asked = System.nanoTime();
       }
     }
   }
 
-  private static void awaitClosed(LeaseRecoverable leases, Path file)
-      throws IOException, InterruptedException {
-    while (!leases.recoverLease(file)) {
-      long asked = System.nanoTime();
-      while (System.nanoTime() - asked < ASK_AGAIN_NANOS) {
-        Thread.sleep(POLL_MILLIS);
-        if (leases.isFileClosed(file)) {
-          return;
-        }
+  private static List<Path> without(List<Path> files, FunctionRaisingIOE<Path, Boolean> isClosed)
+      throws IOException {
+    List<Path> open = new ArrayList<>();
+    for (Path file : files) {
+      if (!isClosed.apply(file)) {
+        open.add(file);
       }
     }
+    return open;
   }
 }

@@ -6,7 +6,6 @@ import dev.ebla.storage.entry.RowEdit;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.function.Consumer;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +22,17 @@ final class LogReader {
   private final InputStream in;
   private long position;
 
+  interface Sink {
+    void accept(LogRecord record) throws IOException;
+  }
+
   private LogReader(Path file, InputStream in) {
     this.file = file;
     this.in = in;
   }
 
   /** Passes on a segment's records in order. What its file holds beyond them is not read. */
-  static void read(FileSystem fs, LogSegment segment, Consumer<LogRecord> records)
-      throws IOException {
+  static void read(FileSystem fs, LogSegment segment, Sink records) throws IOException {
     try (InputStream in = new BufferedInputStream(fs.open(segment.file()), 1 << 16)) {
       long next = new LogReader(segment.file(), in).read(segment, records);
       if (segment.until() != LogSegment.OPEN && next != segment.until()) {
@@ -43,7 +45,7 @@ final class LogReader {
   }
 
   /** Returns the sequence number that follows the last frame read. */
-  private long read(LogSegment segment, Consumer<LogRecord> records) throws IOException {
+  private long read(LogSegment segment, Sink records) throws IOException {
     long sequence = segment.first();
     try {
       while (sequence < segment.until()) {

@@ -40,6 +40,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommitLogTest {
   private static final TableSchema SCHEMA = TableSchema.builder().family("f").build();
@@ -151,8 +153,9 @@ class CommitLogTest {
     assertThat(replay(0)).isEqualTo(numbers(4, 6));
   }
 
-  @Test
-  void aSortedLogGivesEachTabletItsOwnRowsInOrder() throws IOException {
+  @ParameterizedTest
+  @ValueSource(longs = {1, 5_000, Long.MAX_VALUE})
+  void aSortedLogGivesEachTabletItsOwnRowsInOrder(long runBytes) throws IOException {
     Random random = new Random(1);
     Map<Long, List<LogRecord>> written = new HashMap<>();
     try (CommitLog log = CommitLog.create(fs, folder, 20_000, failure::complete)) {
@@ -167,6 +170,9 @@ class CommitLogTest {
           done.join();
         }
       }
+    }
+    for (LogSegment segment : FencedLog.list(fs, folder).above(0)) {
+      SortedLog.sort(fs, segment, runBytes);
     }
     Bytes cut = Bytes.utf8("c");
     try (SortedLog log = new SortedLog(fs, folder)) {
