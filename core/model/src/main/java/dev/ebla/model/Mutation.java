@@ -1,10 +1,12 @@
 package dev.ebla.model;
 
+import java.io.Serializable;
+
 /**
  * One change to a row. A delete removes what exists at that moment: a later write is visible even
  * if its timestamp is older.
  */
-public sealed interface Mutation {
+public sealed interface Mutation extends Serializable {
   /** As a timestamp: the time at which the server applies the write, or the load commits. */
   long SERVER_TIME = -1;
 

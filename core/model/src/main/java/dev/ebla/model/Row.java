@@ -1,5 +1,6 @@
 package dev.ebla.model;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 
@@ -7,7 +8,7 @@ import java.util.Optional;
  * A row as it stood at one moment. Cells come family by family, in the order in which the families
  * were created; then by qualifier; then newest first. A row of a typed table may have no cells.
  */
-public record Row(Bytes key, List<Cell> cells) {
+public record Row(Bytes key, List<Cell> cells) implements Serializable {
   public Row {
     cells = List.copyOf(cells);
   }

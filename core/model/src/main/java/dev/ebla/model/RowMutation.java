@@ -1,5 +1,6 @@
 package dev.ebla.model;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,7 +10,8 @@ import java.util.List;
  *
  * @param upsert in a typed table, makes the row exist even though no mutation sets a cell
  */
-public record RowMutation(Bytes row, List<Mutation> mutations, boolean upsert) {
+public record RowMutation(Bytes row, List<Mutation> mutations, boolean upsert)
+    implements Serializable {
   public RowMutation {
     Limits.checkRowKey(row.size());
     mutations = List.copyOf(mutations);
@@ -65,6 +67,15 @@ public record RowMutation(Bytes row, List<Mutation> mutations, boolean upsert) {
 
     public Builder deleteColumn(String family, Bytes qualifier) {
       return add(new Mutation.DeleteCells(family, qualifier, 0, Long.MAX_VALUE));
+    }
+
+    public Builder deleteVersion(String family, Bytes qualifier, long timestamp) {
+      return deleteVersions(family, qualifier, timestamp, timestamp + 1);
+    }
+
+    /** Deletes the versions from {@code from} up to, not including, {@code to}. */
+    public Builder deleteVersions(String family, Bytes qualifier, long from, long to) {
+      return add(new Mutation.DeleteCells(family, qualifier, from, to));
     }
 
     public Builder deleteFamily(String family) {

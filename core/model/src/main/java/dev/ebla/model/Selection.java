@@ -74,7 +74,11 @@ public record Selection(List<Choice> columns, TimeRange times, int versions, Fil
 
   /** Whether there is a time range or a filter. */
   public boolean isFiltered() {
-    return !times.equals(TimeRange.ALL) || !filter.equals(NEWEST.filter);
+    return times.from() > 0 || times.to() < Long.MAX_VALUE || hasFilter();
+  }
+
+  public boolean hasFilter() {
+    return !(filter instanceof Filter.Chain chain && chain.children().isEmpty());
   }
 
   private Selection with(Choice choice) {

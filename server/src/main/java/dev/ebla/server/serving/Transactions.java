@@ -6,8 +6,6 @@ import dev.ebla.model.Limits;
 import dev.ebla.model.ReadModifyWrite;
 import dev.ebla.model.Row;
 import dev.ebla.model.RowMutation;
-import dev.ebla.model.RowRange;
-import dev.ebla.model.RowSet;
 import dev.ebla.model.Selection;
 import dev.ebla.model.schema.ColumnType;
 import dev.ebla.model.schema.Family;
@@ -70,14 +68,9 @@ final class Transactions {
       written.put(column, new Cell(rule.family(), rule.qualifier(), timestamp, value));
     }
     RowMutation.Builder mutation = RowMutation.builder(change.row());
-    written.forEach(
-        (column, cell) -> {
-          if (column.family().rule().collects(1, cell.timestamp(), tablet.nowMicros())) {
-            // The older versions are garbage now. A busy counter's would fill the memtable's row.
-            mutation.deleteColumn(cell.family(), cell.qualifier());
-          }
-          mutation.set(cell.family(), cell.qualifier(), cell.timestamp(), cell.value());
-        });
+    for (Cell cell : written.values()) {
+      mutation.set(cell.family(), cell.qualifier(), cell.timestamp(), cell.value());
+    }
     return new Outcome<>(mutation.build(), new Row(change.row(), List.copyOf(written.values())));
   }
 
@@ -123,7 +116,7 @@ final class Transactions {
   /** Reads no further, however many versions the column has. */
   private static @Nullable Cell firstCell(TabletView tablet, Bytes row, Selection selection)
       throws IOException {
-    RowCursor cursor = tablet.scan(RowSet.of(RowRange.row(row)), selection);
+    RowCursor cursor = tablet.scan(row, selection);
     return cursor.nextRow() ? cursor.nextCell() : null;
   }
 }

@@ -10,6 +10,7 @@ import dev.ebla.server.metadata.TabletRecord;
 import dev.ebla.storage.commitlog.CommitLog;
 import dev.ebla.storage.entry.RowEdit;
 import dev.ebla.storage.memtable.Memtable;
+import dev.ebla.storage.merge.CollectedVersions;
 import dev.ebla.storage.merge.TabletView;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -199,8 +200,7 @@ public final class Tablet {
       RowMutation mutation = outcome.mutation();
       return mutation.mutations().isEmpty() && !mutation.upsert()
           ? CompletableFuture.completedFuture(outcome.result())
-          : append(CollectedVersions.deleteToo(view, mutation))
-              .thenApply(synced -> outcome.result());
+          : append(CollectedVersions.guard(view, mutation)).thenApply(synced -> outcome.result());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -225,7 +225,7 @@ public final class Tablet {
   private synchronized void apply(RowEdit edit, long sequence) {
     Memtable memtable = layers.memtables().get(0);
     long before = memtable.bytes();
-    memtable.apply(edit);
+    memtable.apply(edit, table.schema());
     host.memtableBytes().addAndGet(memtable.bytes() - before);
     firstSequence = Math.min(firstSequence, sequence);
     lastSequence = sequence;

@@ -73,6 +73,13 @@ public final class Connection implements AutoCloseable {
     return links.to(address).channel();
   }
 
+  /**
+   * Fails the calls that wait for a server which is known to be dead, so that they go elsewhere.
+   */
+  public void abandon(String address) {
+    links.drop(address);
+  }
+
   /** The reply's body. The future completes on an event loop. */
   public CompletableFuture<Bytes> call(TableDescriptor table, Call call) {
     return new RowCall(this, table, call).start();

@@ -60,15 +60,25 @@ final class Links implements AutoCloseable {
         (key, old) -> old != null && old.isOpen() ? old : new CallStream(address, link, onLost));
   }
 
+  void drop(String address) {
+    Transport.Link link;
+    synchronized (this) {
+      link = links.remove(address);
+    }
+    if (link != null) {
+      cut(address, link);
+    }
+  }
+
+  private void cut(String address, Transport.Link link) {
+    onLost.accept(address);
+    link.channel().shutdownNow();
+  }
+
   /** Fails the calls that are overdue, and those that wait for a connection that is. */
   void checkProgress() {
     streams.values().forEach(CallStream::expireCalls);
-    takeStuckLinks()
-        .forEach(
-            (address, link) -> {
-              onLost.accept(address);
-              link.channel().shutdownNow();
-            });
+    takeStuckLinks().forEach(this::cut);
   }
 
   @Override

@@ -8,13 +8,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The text form of {@link GcRule}. */
 final class GcRuleParser {
   private static final int MAX_DEPTH = 32;
   private static final Pattern TOKEN = Pattern.compile("[()]|[^()\\s]+");
   private static final Pattern VERSIONS = Pattern.compile("versions=(\\d{1,9})");
-  private static final Pattern AGE = Pattern.compile("age=(\\d{1,13})([dhms])");
+  private static final Pattern SPAN = Pattern.compile("(\\d{1,13})([dhms])");
+  private static final String AGE = "age=";
+  private static final String THIN = "thin=";
   private static final String UNITS = "dhms";
   private static final List<Long> UNIT_SECONDS = List.of(86_400L, 3_600L, 60L, 1L);
 
@@ -72,10 +75,12 @@ final class GcRuleParser {
     if (versions.matches()) {
       return new GcRule.MaxVersions(Integer.parseInt(versions.group(1)));
     }
-    Matcher age = AGE.matcher(token);
-    if (age.matches()) {
-      long unit = UNIT_SECONDS.get(UNITS.indexOf(age.group(2)));
-      return new GcRule.MaxAge(Duration.ofSeconds(Long.parseLong(age.group(1)) * unit));
+    if (token.startsWith(AGE)) {
+      return new GcRule.MaxAge(span(token.substring(AGE.length())));
+    }
+    if (token.startsWith(THIN)) {
+      return new GcRule.Thinning(
+          Stream.of(token.substring(THIN.length()).split(",", -1)).map(this::tier).toList());
     }
     if (token.equals("all")) {
       return GcRule.KEEP_ALL;
@@ -83,8 +88,29 @@ final class GcRuleParser {
     throw invalid();
   }
 
+  private GcRule.Thinning.Tier tier(String tier) {
+    String[] parts = tier.split(":", -1);
+    if (parts.length != 2) {
+      throw invalid();
+    }
+    return new GcRule.Thinning.Tier(
+        parts[0].equals("all") ? null : span(parts[0]),
+        parts[1].equals("forever") ? null : span(parts[1]));
+  }
+
+  private Duration span(String amount) {
+    Matcher span = SPAN.matcher(amount);
+    if (!span.matches()) {
+      throw invalid();
+    }
+    long unit = UNIT_SECONDS.get(UNITS.indexOf(span.group(2)));
+    return Duration.ofSeconds(Long.parseLong(span.group(1)) * unit);
+  }
+
   private IllegalArgumentException invalid() {
     return new IllegalArgumentException(
-        "'" + text + "' is not a rule; write all, versions=3, age=30d, or (versions=3 or age=12h)");
+        "'"
+            + text
+            + "' is not a rule; write all, versions=3, age=30d, thin=all:1h,1h:30d, or (versions=3 or age=12h)");
   }
 }

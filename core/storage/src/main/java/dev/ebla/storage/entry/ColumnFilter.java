@@ -6,18 +6,23 @@ import dev.ebla.model.filter.Filter;
 import dev.ebla.model.schema.Family;
 import dev.ebla.model.schema.TableSchema;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** The columns that a read wants. What concerns the whole row is always wanted. */
 public final class ColumnFilter {
   private final BitSet wholeFamilies = new BitSet();
-  private final Map<Integer, Set<Bytes>> qualifiers = new HashMap<>();
+  private final Map<Integer, NavigableSet<Bytes>> qualifiers = new HashMap<>();
+  private final Map<Integer, Set<Bytes>> dropped = new HashMap<>();
   private final BitSet groups = new BitSet();
+  private int lastFamily;
 
   private ColumnFilter() {
     wholeFamilies.set(Entry.ROW_FAMILY);
@@ -36,8 +41,8 @@ public final class ColumnFilter {
       if (qualifier == null) {
         filter.addWhole(family);
       } else {
-        filter.groups.set(family.groupId());
-        filter.qualifiers.computeIfAbsent(family.id(), id -> new HashSet<>()).add(qualifier);
+        filter.add(family);
+        filter.qualifiers.computeIfAbsent(family.id(), id -> new TreeSet<>()).add(qualifier);
       }
     }
     return filter;
@@ -77,7 +82,15 @@ public final class ColumnFilter {
 
   private void addWhole(Family family) {
     wholeFamilies.set(family.id());
+    add(family);
+  }
+
+  private void add(Family family) {
     groups.set(family.groupId());
+    lastFamily = Math.max(lastFamily, family.id());
+    if (!family.dropped().isEmpty()) {
+      dropped.put(family.id(), Set.copyOf(family.dropped()));
+    }
   }
 
   public boolean wantsGroup(int groupId) {
@@ -90,8 +103,25 @@ public final class ColumnFilter {
   }
 
   public boolean wantsColumn(int family, Bytes qualifier) {
-    return wholeFamilies.get(family)
-        || qualifiers.getOrDefault(family, Set.of()).contains(qualifier);
+    return (wholeFamilies.get(family) || chosenIn(family).contains(qualifier))
+        && (dropped.isEmpty() || !dropped.getOrDefault(family, Set.of()).contains(qualifier));
+  }
+
+  /** A bound up to which nothing after this entry's column is wanted; null if nothing is. */
+  public @Nullable Entry nextAfterColumn(Entry entry) {
+    int family = entry.family();
+    if (wholeFamilies.get(family)) {
+      return entry.columnEnd();
+    }
+    Bytes next = chosenIn(family).higher(entry.qualifier());
+    if (next != null) {
+      return new Entry(family, next, Entry.Kind.DELETE_FAMILY, 0, 0, Bytes.EMPTY);
+    }
+    return family < lastFamily ? Entry.deleteFamily(family + 1) : null;
+  }
+
+  private NavigableSet<Bytes> chosenIn(int family) {
+    return qualifiers.getOrDefault(family, Collections.emptyNavigableSet());
   }
 
   /**

@@ -106,6 +106,11 @@ public record Entry(int family, Bytes qualifier, Kind kind, long timestamp, long
     };
   }
 
+  /** A bound that sorts after every entry of this one's column, and before later columns. */
+  public Entry columnEnd() {
+    return put(family, qualifier, -1, Bytes.EMPTY);
+  }
+
   public Entry withTimestamp(long newTimestamp) {
     return new Entry(family, qualifier, kind, newTimestamp, until, value);
   }

@@ -19,6 +19,12 @@ public interface LayerCursor {
   /** The current row's next entry, or null after its last. */
   @Nullable Entry nextEntry() throws IOException;
 
+  /**
+   * Passes over any of the current row's entries that sort before {@code bound}, which lies between
+   * two columns. It is a hint: some may still come.
+   */
+  void skipTo(Entry bound) throws IOException;
+
   /** Leaves the current row, however much of it was read. */
   void nextRow() throws IOException;
 }

@@ -5,6 +5,7 @@ import dev.ebla.model.Mutation;
 import dev.ebla.model.RowMutation;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
+import dev.ebla.model.schema.Family;
 import dev.ebla.model.schema.Field;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.model.schema.TypedSchema;
@@ -33,9 +34,15 @@ public record RowEdit(Bytes row, List<Entry> entries) {
         boolean own = set.timestamp() != Mutation.SERVER_TIME;
         usesServerTime |= !own;
         newestOwn = Math.max(newestOwn, set.timestamp());
-        int family = schema.family(set.family()).id();
+        Family family = schema.family(set.family());
+        if (family.dropped().contains(set.qualifier())) {
+          throw new IllegalArgumentException(
+              "column %s:%s has been dropped; open the table again to see its columns"
+                  .formatted(set.family(), set.qualifier()));
+        }
         entries.add(
-            Entry.put(family, set.qualifier(), own ? set.timestamp() : serverMicros, set.value()));
+            Entry.put(
+                family.id(), set.qualifier(), own ? set.timestamp() : serverMicros, set.value()));
       } else if (change instanceof Mutation.DeleteCells cells) {
         int family = schema.family(cells.family()).id();
         entries.add(Entry.deleteCells(family, cells.qualifier(), cells.from(), cells.to()));

@@ -2,6 +2,8 @@ package dev.ebla.storage.memtable;
 
 import dev.ebla.model.Bytes;
 import dev.ebla.model.RowRange;
+import dev.ebla.model.schema.Family;
+import dev.ebla.model.schema.TableSchema;
 import dev.ebla.storage.entry.Entry;
 import dev.ebla.storage.entry.LayerCursor;
 import dev.ebla.storage.entry.RowEdit;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,24 +21,45 @@ import org.jspecify.annotations.Nullable;
  * each row as it stood between two edits.
  */
 public final class Memtable {
-  private static final int ROW_OVERHEAD = 140;
-  private static final int ENTRY_OVERHEAD = 120;
+  private static final int ROW_OVERHEAD = 110;
+
+  /** Equal for two readings of a row only if no edit of it came between them. */
+  public record RowState(Object memtable, long edits) {}
 
   private final ConcurrentSkipListMap<Bytes, MemtableRow> rows = new ConcurrentSkipListMap<>();
   private final AtomicLong bytes = new AtomicLong();
 
+  /** Stands for this memtable without keeping it in memory. */
+  private final Object identity = new Object();
+
+  /** Keeps every version, as a load must while its cells have no timestamps. */
   public void apply(RowEdit edit) {
-    MemtableRow fresh = new MemtableRow();
-    MemtableRow existing = rows.putIfAbsent(edit.row(), fresh);
-    (existing == null ? fresh : existing).apply(edit.entries());
-    long added = existing == null ? ROW_OVERHEAD + edit.row().size() : 0;
-    for (Entry entry : edit.entries()) {
-      added += ENTRY_OVERHEAD + entry.qualifier().size() + entry.value().size();
-    }
-    bytes.addAndGet(added);
+    apply(edit, family -> Integer.MAX_VALUE);
   }
 
-  /** About the heap that this takes at most. Deletes do not lower it. */
+  /** Drops at once the versions that are beyond their family's limit, so a hot row stays small. */
+  public void apply(RowEdit edit, TableSchema schema) {
+    apply(
+        edit,
+        id -> {
+          Family family = schema.familyById(id);
+          return family == null ? 1 : family.rule().mostVersions(); // null for a row's marker
+        });
+  }
+
+  private void apply(RowEdit edit, IntUnaryOperator mostVersions) {
+    MemtableRow fresh = new MemtableRow();
+    MemtableRow existing = rows.putIfAbsent(edit.row(), fresh);
+    long growth = (existing == null ? fresh : existing).apply(edit.entries(), mostVersions);
+    bytes.addAndGet(growth + (existing == null ? ROW_OVERHEAD + edit.row().size() : 0));
+  }
+
+  public RowState stateOf(Bytes key) {
+    MemtableRow row = rows.get(key);
+    return new RowState(identity, row == null ? 0 : row.edits());
+  }
+
+  /** About the heap that this takes. */
   public long bytes() {
     return bytes.get();
   }
@@ -51,7 +75,7 @@ public final class Memtable {
   private final class Cursor implements LayerCursor {
     private Iterator<Map.Entry<Bytes, MemtableRow>> remaining = Collections.emptyIterator();
     private Map.@Nullable Entry<Bytes, MemtableRow> current;
-    private Entry @Nullable [] entries;
+    private @Nullable EntryTree entries;
     private int next;
 
     @Override
@@ -87,10 +111,19 @@ public final class Memtable {
 
     @Override
     public @Nullable Entry nextEntry() {
+      return entries().get(next++);
+    }
+
+    @Override
+    public void skipTo(Entry bound) {
+      next = Math.max(next, entries().positionOf(bound));
+    }
+
+    private EntryTree entries() {
       if (entries == null) {
         entries = Objects.requireNonNull(current).getValue().snapshot();
       }
-      return next < entries.length ? entries[next++] : null;
+      return entries;
     }
 
     @Override

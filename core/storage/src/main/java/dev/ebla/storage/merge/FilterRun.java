@@ -4,7 +4,6 @@ import com.google.common.hash.Hashing;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Cell;
 import dev.ebla.model.RowRange;
-import dev.ebla.model.Selection;
 import dev.ebla.model.filter.Filter;
 import dev.ebla.model.filter.Regex;
 import dev.ebla.model.schema.Family;
@@ -19,12 +18,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A selection's time range and filter, at work on one row after another. A row passes through in
- * small batches, unless the filter has a condition, which must see all of it at once.
+ * A filter at work on one row after another. A row passes through in small batches, unless the
+ * filter has a condition, which must see all of it at once.
  */
 final class FilterRun {
   private static final int BATCH_BYTES = 64 << 10;
-  private static final int LARGEST_HELD_ROW_BYTES = 256 << 20;
+  private static final long LARGEST_HELD_ROW_BYTES =
+      Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 32);
   private static final int CELL_OVERHEAD_BYTES = 100;
 
   /** Interleaves in a chain multiply, so that a small filter could otherwise fill the heap. */
@@ -50,16 +50,13 @@ final class FilterRun {
   private long mostCells;
 
   /** Throws {@link IllegalArgumentException} if the filter names a family that the table lacks. */
-  FilterRun(TableSchema schema, Selection selection) {
+  FilterRun(TableSchema schema, Filter filter) {
     this.schema = schema;
     order =
         Comparator.comparingInt((Cell cell) -> schema.family(cell.family()).id())
             .thenComparing(Cell::qualifier)
             .thenComparingLong(cell -> -cell.timestamp());
-    Filter filter = selection.filter();
-    root =
-        new FilterStep.InTurn(
-            stepsOf(List.of(selection.times(), new Filter.Versions(selection.versions()), filter)));
+    root = stepsOf(List.of(filter)).get(0);
     holdsRow = filter.contains(Filter.Condition.class);
     hasSink = filter.contains(Filter.Sink.class);
   }

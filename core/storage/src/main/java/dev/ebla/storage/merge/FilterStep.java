@@ -136,7 +136,12 @@ interface FilterStep {
 
     @Override
     public boolean isSpent() {
-      return steps.stream().anyMatch(FilterStep::isSpent);
+      for (FilterStep step : steps) {
+        if (step.isSpent()) {
+          return true;
+        }
+      }
+      return false;
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.ebla.storage.merge;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Cell;
 import dev.ebla.model.Row;
+import dev.ebla.model.Selection;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.storage.entry.Entry;
 import java.io.IOException;
@@ -16,7 +17,11 @@ public final class RowCursor {
   private final TableSchema schema;
   private final LayerQueue layers;
   private final RowMerger merger;
+  private final Retention retention;
+  private final boolean showsEmptyRows;
   private final @Nullable FilterRun filter;
+  private boolean watchesAges;
+  private long unchangedUntil = Long.MAX_VALUE;
   private Bytes row = Bytes.EMPTY;
   private boolean marked;
   private boolean shown;
@@ -24,11 +29,28 @@ public final class RowCursor {
   /** The cell that was read to learn whether the row has any, until it is handed out. */
   private @Nullable Cell first;
 
-  RowCursor(TableSchema schema, LayerQueue layers, RowMerger merger, @Nullable FilterRun filter) {
+  RowCursor(
+      TableSchema schema,
+      Selection selection,
+      LayerQueue layers,
+      RowMerger merger,
+      Retention retention) {
     this.schema = schema;
     this.layers = layers;
     this.merger = merger;
-    this.filter = filter;
+    this.retention = retention;
+    this.showsEmptyRows = !selection.isFiltered();
+    this.filter = selection.hasFilter() ? new FilterRun(schema, selection.filter()) : null;
+  }
+
+  RowCursor watchingAges() {
+    watchesAges = true;
+    return this;
+  }
+
+  /** The last time at which no rule can have collected any cell that has been read so far. */
+  public long unchangedUntil() {
+    return watchesAges ? unchangedUntil : Long.MIN_VALUE;
   }
 
   /** Moves to the next row that has anything to show; false after the last. */
@@ -59,7 +81,7 @@ public final class RowCursor {
       filter.startRow(row);
     }
     first = nextSelected();
-    shown = first != null || (marked && filter == null);
+    shown = first != null || (marked && showsEmptyRows);
     return true;
   }
 
@@ -92,11 +114,20 @@ public final class RowCursor {
     return filter == null ? nextMerged() : filter.next(this::nextMerged);
   }
 
-  private @Nullable Cell nextMerged() throws IOException {
+  private @Nullable Entry nextEntry() throws IOException {
     Entry entry = merger.next();
+    if (watchesAges && entry != null) {
+      unchangedUntil =
+          Math.min(unchangedUntil, retention.keptUntil(entry.family(), entry.timestamp()));
+    }
+    return entry;
+  }
+
+  private @Nullable Cell nextMerged() throws IOException {
+    Entry entry = nextEntry();
     if (entry != null && entry.family() == Entry.ROW_FAMILY) {
       marked = true;
-      entry = merger.next();
+      entry = nextEntry();
     }
     if (entry == null) {
       return null;

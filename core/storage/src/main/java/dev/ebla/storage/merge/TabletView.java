@@ -29,8 +29,13 @@ public record TabletView(
     long nowMicros) {
 
   public Optional<Row> get(Bytes row, Selection selection) throws IOException {
-    RowCursor cursor = scan(RowSet.of(RowRange.row(row)), selection);
+    RowCursor cursor = scan(row, selection);
     return cursor.nextRow() ? Optional.of(cursor.readRow()) : Optional.empty();
+  }
+
+  /** A scan of one row, which also knows how long its answer lasts. */
+  public RowCursor scan(Bytes row, Selection selection) throws IOException {
+    return scan(RowSet.of(RowRange.row(row)), selection).watchingAges();
   }
 
   public RowCursor scan(RowSet rows, Selection selection) throws IOException {
@@ -40,14 +45,13 @@ public record TabletView(
   /** If {@code reversed}, the last row comes first. The cells of a row keep their order. */
   public RowCursor scan(RowSet rows, Selection selection, boolean reversed) {
     ColumnFilter columns = ColumnFilter.of(schema, selection);
-    // Versions are counted within the time range, which the merge knows nothing of.
-    int versions =
-        selection.times().to() == Long.MAX_VALUE ? selection.versions() : Integer.MAX_VALUE;
+    Retention retention = Retention.of(schema, nowMicros, Integer.MAX_VALUE);
     return new RowCursor(
         schema,
+        selection,
         new LayerQueue(memtables, stack.slices(), store, columns, rows, reversed),
-        new RowMerger(columns, Retention.of(schema, nowMicros, versions), false),
-        selection.isFiltered() ? new FilterRun(schema, selection) : null);
+        new RowMerger(columns, retention, false, selection),
+        retention);
   }
 
   /** The given fields of a typed table's rows, column by column. */

@@ -21,7 +21,8 @@ final class BlockCache {
 
   private static final int FILTERS = -2;
   private static final int WHOLE_FILE = -3;
-  private static final long SMALLEST_SIDE_CACHE = 64 << 20;
+  private static final long SMALLEST_SIDE_CACHE =
+      Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
 
   private record Key(long file, int block, int track) {}
 

@@ -7,7 +7,7 @@ import dev.ebla.storage.entry.ColumnFilter;
 import dev.ebla.storage.entry.Entry;
 import dev.ebla.storage.entry.LayerCursor;
 import java.io.IOException;
-import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +22,7 @@ public final class SliceCursor implements LayerCursor {
   private @Nullable StripeReader reader;
 
   private @Nullable Bytes end;
+  private int firstBlock;
   private int endBlock;
   private boolean cached;
   private int blockNumber = -1;
@@ -29,7 +30,8 @@ public final class SliceCursor implements LayerCursor {
   private int position;
   private @Nullable Bytes row;
 
-  private @Nullable Iterator<Entry> entries;
+  private @Nullable List<Entry> entries;
+  private int nextInBlock;
   private @Nullable Entry stamped;
   private @Nullable Entry afterStamped;
 
@@ -84,17 +86,18 @@ public final class SliceCursor implements LayerCursor {
       return -1;
     }
     cached = endBlock - first <= CACHED_BLOCKS;
+    firstBlock = first;
     reader.readWithin(first, endBlock);
     return first;
   }
 
-  private boolean mayContain(StripeReader source, int firstBlock, Bytes key) throws IOException {
+  private boolean mayContain(StripeReader source, int first, Bytes key) throws IOException {
     Index index = source.table.index;
     if (index.filters().length() == 0) {
       return true;
     }
     BloomFilters filters = new BloomFilters(index, source.cache.filters(source.table));
-    for (int number = firstBlock; number < endBlock; number++) {
+    for (int number = first; number < endBlock; number++) {
       if (filters.mayContain(number, key, filter)) {
         return true;
       }
@@ -157,15 +160,55 @@ public final class SliceCursor implements LayerCursor {
     return due;
   }
 
+  /** Gallops over the blocks of a wide row, so that it reads a logarithm of them. */
+  @Override
+  public void skipTo(Entry bound) throws IOException {
+    if (stamped != null || afterStamped != null || entries == null) {
+      return;
+    }
+    while (nextInBlock < entries.size() && entries.get(nextInBlock).compareTo(bound) < 0) {
+      nextInBlock++;
+    }
+    if (nextInBlock < entries.size() || !rowContinuesAfter(blockNumber)) {
+      return;
+    }
+    int passed = blockNumber;
+    int step = 1;
+    for (; endsBefore(passed + step, bound); step *= 2) {
+      passed += step;
+    }
+    for (step /= 2; step > 0; step /= 2) {
+      passed += endsBefore(passed + step, bound) ? step : 0;
+    }
+    Objects.requireNonNull(reader).readWithin(firstBlock, endBlock);
+    if (passed != blockNumber) {
+      position = 0;
+      open(passed);
+    }
+  }
+
+  /** Whether the current row reaches a later block, and is known to end there before a bound. */
+  private boolean endsBefore(int number, Entry bound) throws IOException {
+    StripeReader source = Objects.requireNonNull(reader);
+    if (number >= endBlock || !source.table.index.blocks().get(number).firstKey().equals(row)) {
+      return false;
+    }
+    source.readWithin(number, number + 1);
+    List<Entry> found = new Block(source, number, cached, slice.timestamp()).entries(0, filter);
+    return !found.isEmpty() && found.get(found.size() - 1).compareTo(bound) < 0;
+  }
+
   private @Nullable Entry nextStored() throws IOException {
     if (entries == null) {
-      entries = block().entries(position, filter).iterator();
+      entries = block().entries(position, filter);
+      nextInBlock = 0;
     }
-    while (!entries.hasNext() && rowContinuesAfter(blockNumber)) {
+    while (nextInBlock == entries.size() && rowContinuesAfter(blockNumber)) {
       position = 0;
-      entries = open(blockNumber + 1).entries(0, filter).iterator();
+      entries = open(blockNumber + 1).entries(0, filter);
+      nextInBlock = 0;
     }
-    return entries.hasNext() ? entries.next() : null;
+    return nextInBlock < entries.size() ? entries.get(nextInBlock++) : null;
   }
 
   private boolean rowContinuesAfter(int number) {

@@ -7,9 +7,11 @@ import dev.ebla.model.Row;
 import dev.ebla.model.RowMutation;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.Selection;
+import dev.ebla.model.schema.GcRule;
 import dev.ebla.model.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.TreeMap;
 
@@ -23,9 +25,11 @@ final class ModelTable {
     this.schema = schema;
   }
 
+  /** What the rules have collected by {@code serverTime} is gone for good. */
   void apply(RowMutation mutation, long serverTime) {
     Bytes key = mutation.row();
     List<Cell> cells = rows.computeIfAbsent(key, k -> new ArrayList<>());
+    cells.retainAll(new HashSet<>(visible(cells, Selection.ALL_VERSIONS, serverTime)));
     for (Mutation change : mutation.mutations()) {
       if (change instanceof Mutation.SetCell set) {
         long time = set.timestamp() == Mutation.SERVER_TIME ? serverTime : set.timestamp();
@@ -56,7 +60,9 @@ final class ModelTable {
         (key, cells) -> {
           if (wanted.ranges().stream().anyMatch(range -> range.contains(key))) {
             List<Cell> visible = visible(cells, selection, now);
-            if (schema.typed() == null ? !visible.isEmpty() : typedRowExists(key, now)) {
+            if (schema.typed() == null || selection.isFiltered()
+                ? !visible.isEmpty()
+                : typedRowExists(key, now)) {
               found.add(new Row(key, visible));
             }
           }
@@ -77,16 +83,40 @@ final class ModelTable {
             .thenComparing(Cell::timestamp, Comparator.reverseOrder()));
     List<Cell> visible = new ArrayList<>();
     int newer = 0;
+    int taken = 0;
     for (int i = 0; i < cells.size(); i++) {
       Cell cell = cells.get(i);
-      newer = i > 0 && isColumn(cells.get(i - 1), cell.family(), cell.qualifier()) ? newer + 1 : 0;
+      newer = i > 0 && cells.get(i - 1).sameColumn(cell) ? newer + 1 : 0;
+      taken = newer == 0 ? 0 : taken;
+      GcRule rule = schema.family(cell.family()).rule();
       if (isSelected(cell, selection)
-          && newer < selection.versions()
-          && !schema.family(cell.family()).rule().collects(newer, cell.timestamp(), now)) {
+          && selection.times().from() <= cell.timestamp()
+          && cell.timestamp() < selection.times().to()
+          && !isGarbage(rule, cells.subList(i - newer, i), cell.timestamp(), now)
+          && taken++ < selection.versions()) {
         visible.add(cell);
       }
     }
     return visible;
+  }
+
+  private static boolean isGarbage(GcRule rule, List<Cell> newer, long time, long now) {
+    if (rule instanceof GcRule.Union union) {
+      return union.rules().stream().anyMatch(part -> isGarbage(part, newer, time, now));
+    }
+    if (rule instanceof GcRule.Intersection both) {
+      return both.rules().stream().allMatch(part -> isGarbage(part, newer, time, now));
+    }
+    if (!(rule instanceof GcRule.Thinning thinning)) {
+      return rule.collects(newer.size(), time, now);
+    }
+    for (GcRule.Thinning.Tier tier : thinning.tiers()) {
+      if (tier.maxAge() == null || now - time <= tier.maxAge().toNanos() / 1000) {
+        long span = tier.spacing() == null ? 1 : tier.spacing().toNanos() / 1000;
+        return newer.stream().anyMatch(cell -> cell.timestamp() < time - time % span + span);
+      }
+    }
+    return true;
   }
 
   private static boolean isSelected(Cell cell, Selection selection) {

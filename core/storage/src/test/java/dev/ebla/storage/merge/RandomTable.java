@@ -37,15 +37,24 @@ final class RandomTable {
 
   RandomTable(Random random) {
     this.random = random;
-    keys = pick(List.of(5, 60, 900));
+    keys = pick(List.of(2, 5, 60, 900));
     TableSchema.Builder builder = TableSchema.builder();
     boolean expiring = random.nextInt(4) == 0;
     for (String family : FAMILIES) {
       String rule =
           expiring
-              ? pick(List.of("age=40s", "versions=2 or age=60s"))
+              ? pick(List.of("age=40s", "versions=2 or age=60s", "thin=all:10s,4s:30s,20s:70s"))
               : pick(
-                  List.of("all", "versions=1", "versions=3", "age=50s", "versions=1 and age=30s"));
+                  List.of(
+                      "all",
+                      "versions=1",
+                      "versions=3",
+                      "age=50s",
+                      "versions=1 and age=30s",
+                      "versions=2 and age=20s",
+                      "thin=all:15s,5s:40s,20s:forever",
+                      "thin=3s:20s,30s:90s or age=80s",
+                      "thin=10s:forever and age=20s"));
       String group = family.equals("a") ? "one" : pick(List.of("one", "two"));
       builder.family(family, GcRule.parse(rule), group).group(group, options());
     }
@@ -91,8 +100,7 @@ final class RandomTable {
       } else if (kind < 5) {
         changes.add(new Mutation.DeleteCells(family, qualifier, 0, Long.MAX_VALUE));
       } else if (kind < 8) {
-        // Deleting only newer versions under a version limit takes a server's help.
-        long from = schema.family(family).rule().toString().contains("versions") ? 0 : time;
+        long from = random.nextInt(4) == 0 ? 0 : time;
         changes.add(new Mutation.DeleteCells(family, qualifier, from, time + 9 * SECOND));
       } else {
         long stamp = random.nextBoolean() ? Mutation.SERVER_TIME : time;
@@ -135,7 +143,10 @@ final class RandomTable {
               ? selection.family(pick(FAMILIES))
               : selection.column(pick(FAMILIES), Bytes.utf8("q" + random.nextInt(5)));
     }
-    return selection;
+    long from = random.nextInt(200) * SECOND;
+    return random.nextInt(4) == 0
+        ? selection.during(random.nextBoolean() ? 0 : from, from + random.nextInt(50) * SECOND)
+        : selection;
   }
 
   List<Field> fields() {

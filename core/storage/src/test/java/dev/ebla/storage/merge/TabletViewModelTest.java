@@ -81,11 +81,11 @@ class TabletViewModelTest {
     }
   }
 
-  private void write() {
+  private void write() throws IOException {
     boolean withDeletes = random.nextBoolean();
     for (int i = table.pick(List.of(2, 30, 1200)); i > 0; i--) {
       RowMutation mutation = table.mutation(now, withDeletes);
-      memtable.apply(RowEdit.of(schema, mutation, now));
+      memtable.apply(RowEdit.of(schema, CollectedVersions.guard(view(), mutation), now), schema);
       model.apply(mutation, now);
     }
   }
@@ -149,19 +149,27 @@ class TabletViewModelTest {
         stack.clip(RowRange.from(key)).push(stack.clip(new RowRange(Bytes.EMPTY, key)).slices());
   }
 
+  private TabletView view() {
+    return new TabletView(schema, List.of(memtable), stack, store, now);
+  }
+
   private void check() throws IOException {
-    TabletView view = new TabletView(schema, List.of(memtable), stack, store, now);
+    TabletView view = view();
     RowSet rows = table.rows();
     Selection selection = table.selection();
+    boolean reversed = random.nextBoolean();
     List<Row> scanned = new ArrayList<>();
-    for (RowCursor cursor = view.scan(rows, selection); cursor.nextRow(); ) {
-      scanned.add(cursor.readRow());
+    for (RowCursor cursor = view.scan(rows, selection, reversed); cursor.nextRow(); ) {
+      scanned.add(reversed ? 0 : scanned.size(), cursor.readRow());
     }
     assertThat(scanned).isEqualTo(model.scan(rows, selection, now));
 
     Bytes key = table.key();
-    assertThat(view.get(key, selection).stream().toList())
-        .isEqualTo(model.scan(RowSet.of(RowRange.row(key)), selection, now));
+    RowCursor get = view.scan(key, selection);
+    List<Row> got = get.nextRow() ? List.of(get.readRow()) : List.of();
+    assertThat(got)
+        .isEqualTo(model.scan(RowSet.of(RowRange.row(key)), selection, now))
+        .isEqualTo(model.scan(RowSet.of(RowRange.row(key)), selection, get.unchangedUntil()));
 
     if (schema.typed() != null) {
       List<Field> fields = table.fields();
