@@ -22,6 +22,15 @@ public final class RowScanner implements Iterable<Row>, AutoCloseable {
     return scan;
   }
 
+  /**
+   * The same rows for a reader with little memory: a row above 256 KB may come as several in a run,
+   * with one key and all of one state. A row of many megabytes waits in a temporary file.
+   */
+  public RowScanner inPieces() {
+    scan.inPieces();
+    return this;
+  }
+
   public Stream<Row> stream() {
     return StreamSupport.stream(spliterator(), false).onClose(this::close);
   }

@@ -3,8 +3,10 @@ package dev.ebla.client;
 import dev.ebla.client.internal.Connection;
 import dev.ebla.client.internal.Failures;
 import dev.ebla.client.internal.MultiGet;
+import dev.ebla.client.internal.Retry;
 import dev.ebla.client.internal.Scan;
 import dev.ebla.model.Bytes;
+import dev.ebla.model.Limits;
 import dev.ebla.model.ReadModifyWrite;
 import dev.ebla.model.Row;
 import dev.ebla.model.RowCheck;
@@ -15,6 +17,7 @@ import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.protocol.Call;
 import dev.ebla.protocol.RowUnpacker;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -32,10 +35,21 @@ import java.util.concurrent.CompletableFuture;
 public final class Table {
   private final Connection connection;
   private final TableDescriptor descriptor;
+  private final Duration timeout;
 
   Table(Connection connection, TableDescriptor descriptor) {
+    this(connection, descriptor, connection.timeout());
+  }
+
+  private Table(Connection connection, TableDescriptor descriptor, Duration timeout) {
     this.connection = connection;
     this.descriptor = descriptor;
+    this.timeout = timeout;
+  }
+
+  /** This table with another timeout for each call and page of a scan, retries included. */
+  public Table withTimeout(Duration newTimeout) {
+    return new Table(connection, descriptor, Retry.checked(newTimeout));
   }
 
   public TableDescriptor descriptor() {
@@ -119,11 +133,11 @@ public final class Table {
   }
 
   public Optional<Row> get(Bytes row, Selection selection) {
-    return Failures.await(connection.get(descriptor, row, selection));
+    return Failures.await(fetch(row, selection));
   }
 
   public CompletableFuture<Optional<Row>> getAsync(Bytes row, Selection selection) {
-    return connection.offEventLoop(connection.get(descriptor, row, selection));
+    return connection.offEventLoop(fetch(row, selection));
   }
 
   /**
@@ -144,7 +158,7 @@ public final class Table {
 
   /** The first {@code limit} rows of a scan. Servers read no further. */
   public RowScanner scan(RowSet rows, Selection selection, long limit) {
-    return new RowScanner(Scan.ofRows(connection, descriptor, rows, selection, limit));
+    return new RowScanner(newScan(rows, selection, limit));
   }
 
   /** The same rows as {@link #scan}, last first. The cells of a row keep their order. */
@@ -154,7 +168,7 @@ public final class Table {
 
   /** The last {@code limit} rows, last first. */
   public RowScanner scanReversed(RowSet rows, Selection selection, long limit) {
-    return new RowScanner(Scan.ofRowsReversed(connection, descriptor, rows, selection, limit));
+    return new RowScanner(newScan(rows, selection, limit).reversed());
   }
 
   /** The number of rows, counted by the servers. */
@@ -164,22 +178,31 @@ public final class Table {
 
   /** The number of rows that a scan would return. */
   public long count(RowSet rows, Selection selection) {
-    return Scan.count(connection, descriptor, rows, selection);
+    return newScan(rows, selection, Long.MAX_VALUE).count();
+  }
+
+  private Scan newScan(RowSet rows, Selection selection, long limit) {
+    return Scan.ofRows(connection, descriptor, rows, selection, limit).within(timeout);
+  }
+
+  private CompletableFuture<Optional<Row>> fetch(Bytes row, Selection selection) {
+    Limits.checkRowKey(row.size());
+    return connection.get(descriptor, row, selection, timeout);
   }
 
   private CompletableFuture<Bytes> send(RowMutation mutation) {
-    return connection.call(descriptor, new Call.Mutate(mutation));
+    return connection.call(descriptor, new Call.Mutate(mutation), timeout);
   }
 
   private CompletableFuture<Boolean> check(Call.CheckAndMutate call) {
     return connection
-        .call(descriptor, call)
+        .call(descriptor, call, timeout)
         .thenApply(body -> new ByteReader(body.sharedArray()).readBoolean());
   }
 
   private CompletableFuture<Row> modify(ReadModifyWrite change) {
     return connection
-        .call(descriptor, new Call.Modify(change))
+        .call(descriptor, new Call.Modify(change), timeout)
         .thenApply(body -> RowUnpacker.rowOf(body).orElseThrow());
   }
 
@@ -189,6 +212,7 @@ public final class Table {
   }
 
   private CompletableFuture<List<Optional<Row>>> multiGet(List<Bytes> rows, Selection selection) {
-    return MultiGet.of(rows, row -> connection.get(descriptor, row, selection));
+    rows.forEach(row -> Limits.checkRowKey(row.size()));
+    return MultiGet.of(rows, row -> fetch(row, selection));
   }
 }

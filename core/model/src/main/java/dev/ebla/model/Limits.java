@@ -1,11 +1,14 @@
 package dev.ebla.model;
 
-/** The sizes past which Ebla refuses a write. */
+/** The sizes past which Ebla refuses a request. */
 public final class Limits {
   public static final int ROW_KEY_BYTES = 64 << 10;
   public static final int QUALIFIER_BYTES = 16 << 10;
   public static final int VALUE_BYTES = 64 << 20;
   public static final int ROW_MUTATION_BYTES = 128 << 20;
+
+  /** The keys, columns and filter of a get, or of one page of a scan. */
+  public static final int READ_REQUEST_BYTES = 4 << 20;
 
   private Limits() {}
 

@@ -55,6 +55,9 @@ public sealed interface Call {
 
   /** Answered with one row in the form of {@link RowPacker}, or with nothing. */
   record Get(Bytes row, Selection selection) implements Call {
+    /** The answer for a row that is too large for a reply. The client then scans it. */
+    public static final Bytes TOO_LARGE = Bytes.wrap(new byte[1]);
+
     @Override
     public void writeTo(ByteWriter out) {
       RequestCodec.writeSelection(out.writeByte(GET).writeBytes(row), selection);

@@ -18,6 +18,8 @@ public final class FrameSender {
   private final Consumer<Frame> stream;
   private final List<ByteWriter> waiting = new ArrayList<>(); // guarded by this
 
+  private volatile long waitingBytes; // written under this
+
   /** {@code stream} is called on {@code eventLoop} alone. */
   public FrameSender(Executor eventLoop, Consumer<Frame> stream) {
     this.eventLoop = eventLoop;
@@ -31,11 +33,19 @@ public final class FrameSender {
       if (first || waiting.get(waiting.size() - 1).size() >= FULL_BYTES) {
         waiting.add(new ByteWriter(256));
       }
-      item.accept(waiting.get(waiting.size() - 1));
+      ByteWriter frame = waiting.get(waiting.size() - 1);
+      long others = waitingBytes - frame.size();
+      item.accept(frame);
+      waitingBytes = others + frame.size();
     }
     if (first) {
       eventLoop.execute(this::flush);
     }
+  }
+
+  /** The bytes of items that have not gone to the stream yet. */
+  public long waitingBytes() {
+    return waitingBytes;
   }
 
   private void flush() {
@@ -43,6 +53,7 @@ public final class FrameSender {
     synchronized (this) {
       frames = List.copyOf(waiting);
       waiting.clear();
+      waitingBytes = 0;
     }
     for (ByteWriter frame : frames) {
       stream.accept(Frame.newBuilder().setItems(Packing.wrap(frame)).build());

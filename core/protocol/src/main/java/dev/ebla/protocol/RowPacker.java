@@ -48,8 +48,13 @@ public final class RowPacker {
 
   /** Hands over what is packed so far. Later items continue it, even within a row. */
   public ByteWriter take() {
+    return take(0);
+  }
+
+  /** Also sets aside room for the items that follow. */
+  public ByteWriter take(int nextCapacity) {
     ByteWriter packed = out;
-    out = new ByteWriter(0);
+    out = new ByteWriter(nextCapacity);
     return packed;
   }
 }

@@ -8,19 +8,20 @@ import dev.ebla.model.codec.CorruptDataException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the pieces that one {@link RowPacker} made, in order. */
 public final class RowUnpacker {
-  private final List<Row> rows = new ArrayList<>();
+  private List<Row> rows = new ArrayList<>();
   private final List<Cell> cells = new ArrayList<>();
-  private @Nullable Bytes key;
+  private Bytes key = Bytes.EMPTY;
+  private boolean rowBegun;
   private String family = "";
   private String label = "";
 
   /** The row that is the body of a reply, if there is one. */
   public static Optional<Row> rowOf(Bytes body) {
-    return new RowUnpacker().add(new ByteReader(body.sharedArray())).finish().stream().findFirst();
+    List<Row> found = new RowUnpacker().add(new ByteReader(body.sharedArray())).finish();
+    return found.isEmpty() ? Optional.empty() : Optional.of(found.get(0));
   }
 
   public RowUnpacker add(ByteReader in) {
@@ -30,6 +31,7 @@ public final class RowUnpacker {
         case RowPacker.ROW -> {
           endRow();
           key = in.readBytes();
+          rowBegun = true;
         }
         case RowPacker.FAMILY -> family = in.readString();
         case RowPacker.LABEL -> label = in.readString();
@@ -41,17 +43,26 @@ public final class RowUnpacker {
     return this;
   }
 
-  /** The rows, once every piece has been added. */
+  /** Hands over the rows so far, except the last, which the next piece may continue. */
+  public List<Row> takeWholeRows() {
+    List<Row> whole = rows;
+    rows = new ArrayList<>();
+    return whole;
+  }
+
+  /**
+   * Hands over all rows so far. If more of the last is added, it comes as a row with the same key.
+   */
   public List<Row> finish() {
     endRow();
-    return rows;
+    return takeWholeRows();
   }
 
   private void endRow() {
-    if (key != null) {
+    if (rowBegun || !cells.isEmpty()) {
       rows.add(new Row(key, cells));
       cells.clear();
-      key = null;
+      rowBegun = false;
     }
   }
 }

@@ -15,17 +15,27 @@ import dev.ebla.server.node.Rpc;
 import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
-/** The server's end of one client's call stream. It reads calls only while replies can be sent. */
+/**
+ * The server's end of one client's call stream. It starts calls only while replies can be sent, so
+ * a client that asks faster than it reads holds a bounded amount of the server's memory.
+ */
 final class CallHandler implements StreamObserver<Frame> {
+  private static final int MOST_RUNNING_GETS = 64;
+  private static final int MOST_UNSENT_BYTES = 1 << 20;
+
   private final RowCalls calls;
   private final ServerLock lock;
   private final ServerCallStreamObserver<Frame> client;
   private final FrameSender replies;
+  private final AtomicInteger runningGets = new AtomicInteger();
 
   // The event loop's.
-  private boolean waitingForClient;
+  private @Nullable ByteReader unread;
   private boolean ended;
 
   CallHandler(
@@ -36,29 +46,19 @@ final class CallHandler implements StreamObserver<Frame> {
     this.replies = new FrameSender(eventLoop, this::send);
   }
 
-  void start() {
+  void start(long largestCall) {
     client.disableAutoRequest();
     client.setOnCancelHandler(() -> ended = true);
-    client.setOnReadyHandler(
-        () -> {
-          if (waitingForClient) {
-            requestFrame();
-          }
-        });
+    client.setOnReadyThreshold(MOST_UNSENT_BYTES);
+    client.setOnReadyHandler(this::startCalls);
+    client.onNext(Frame.newBuilder().setLargestCall(largestCall).build());
     client.request(1);
-    replies.send(greeting -> {});
   }
 
   @Override
   public void onNext(Frame frame) {
-    ByteReader in = Packing.reader(frame.getItems());
-    while (in.remaining() > 0) {
-      long id = in.readVarint();
-      long tableId = in.readVarint();
-      int length = in.readInt();
-      handle(id, tableId, new ByteReader(in.array(), in.skip(length), length));
-    }
-    requestFrame();
+    unread = Packing.reader(frame.getItems());
+    startCalls();
   }
 
   @Override
@@ -72,27 +72,46 @@ final class CallHandler implements StreamObserver<Frame> {
     client.onCompleted();
   }
 
-  private void requestFrame() {
-    waitingForClient = !client.isReady();
-    if (!waitingForClient) {
-      client.request(1);
+  /**
+   * Whatever stops it ends with a reply being sent or the client catching up, which call it again.
+   */
+  private void startCalls() {
+    ByteReader in = unread;
+    if (in == null || ended) {
+      return;
     }
+    while (in.remaining() > 0) {
+      if (runningGets.get() >= MOST_RUNNING_GETS
+          || replies.waitingBytes() >= MOST_UNSENT_BYTES
+          || !client.isReady()) {
+        return;
+      }
+      long id = in.readVarint();
+      long tableId = in.readVarint();
+      int length = in.readInt();
+      handle(id, tableId, new ByteReader(in.array(), in.skip(length), length));
+    }
+    unread = null;
+    client.request(1);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // both outcomes are sent to the client
   private void handle(long id, long tableId, ByteReader packed) {
     try {
-      Call call = Call.readFrom(packed);
-      calls
-          .run(tableId, call)
-          .whenComplete(
-              (body, failure) -> {
-                if (failure == null) {
-                  succeed(id, call, body);
-                } else {
-                  failLate(id, call, Failures.of(failure));
-                }
-              });
+      Call call =
+          Call.readFrom(new ByteReader(packed.array(), packed.position(), packed.remaining()));
+      CompletableFuture<Bytes> answer = calls.run(tableId, call, packed);
+      int gets = call instanceof Call.Get ? 1 : 0;
+      runningGets.addAndGet(gets);
+      answer.whenComplete(
+          (body, failure) -> {
+            runningGets.addAndGet(-gets);
+            if (failure == null) {
+              succeed(id, call, body);
+            } else {
+              failLate(id, call, Failures.of(failure));
+            }
+          });
     } catch (RuntimeException e) {
       fail(id, e);
     }
@@ -123,6 +142,7 @@ final class CallHandler implements StreamObserver<Frame> {
   private void send(Frame frame) {
     if (!ended) {
       client.onNext(frame);
+      startCalls();
     }
   }
 }

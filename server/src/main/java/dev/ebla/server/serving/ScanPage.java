@@ -19,23 +19,30 @@ import dev.ebla.storage.merge.RowCursor;
 import dev.ebla.storage.sstable.SSTableStore;
 import io.grpc.stub.ServerCallStreamObserver;
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 
 /** Reads one page of a scan from one state of a tablet, and sends it. */
 final class ScanPage {
-  private static final int CHUNK_BYTES = 4 << 20;
+  /** Small enough to stay in the processor's cache on its way through both ends. */
+  private static final int CHUNK_BYTES = 128 << 10;
 
+  private static final int WIDE_ROW_CHUNK_BYTES = 3 * CHUNK_BYTES;
   private static final int ROWS_BETWEEN_CLOCK_READS = 256;
+  private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private final ScanRequest request;
+  private final int pageBytes;
   private final ServerCallStreamObserver<ScanChunk> client;
   private final RowPacker packer = new RowPacker();
-  private final long started = System.nanoTime();
   private long bytesSent;
   private long rowCount;
 
-  ScanPage(ScanRequest request, ServerCallStreamObserver<ScanChunk> client) {
+  /** At most {@code pageBytes} and a chunk wait for the client, however wide a row is. */
+  ScanPage(ScanRequest request, int pageBytes, ServerCallStreamObserver<ScanChunk> client) {
     this.request = request;
+    this.pageBytes = pageBytes;
     this.client = client;
+    client.setOnReadyThreshold(pageBytes);
   }
 
   void send(Tablets tablets, SSTableStore store, ServerLock lock)
@@ -66,7 +73,10 @@ final class ScanPage {
       } else {
         resumeKey = full ? cursor.row().successor() : reading.range().end();
       }
-      ScanChunk.Builder last = chunk().setRowCount(rowCount).setClockMicros(reading.clockMicros());
+      if (full && resumeKey != null && rowCount < request.getMaxRows()) {
+        cursor.pauseAt(resumeKey);
+      }
+      ScanChunk.Builder last = chunk(0).setRowCount(rowCount).setClockMicros(reading.clockMicros());
       if (resumeKey != null) {
         last.setResumeKey(Packing.wrap(resumeKey));
       }
@@ -81,6 +91,7 @@ final class ScanPage {
    */
   private boolean fill(RowCursor cursor, int rowsBetweenClockReads)
       throws IOException, InterruptedException {
+    long started = System.nanoTime();
     for (long examined = 1; cursor.step(); examined++) {
       if (cursor.isShown()) {
         if (!request.getCountOnly()) {
@@ -89,7 +100,7 @@ final class ScanPage {
         rowCount++;
       }
       if (rowCount >= request.getMaxRows()
-          || bytesSent + packer.size() >= Math.min(request.getMaxBytes(), CHUNK_BYTES)
+          || bytesSent + packer.size() >= pageBytes
           || (examined % rowsBetweenClockReads == 0
               && System.nanoTime() - started > request.getMaxNanos())) {
         return true;
@@ -99,28 +110,32 @@ final class ScanPage {
   }
 
   private void pack(RowCursor cursor) throws IOException, InterruptedException {
+    if (packer.size() >= CHUNK_BYTES) {
+      sendChunk();
+    }
     packer.startRow(cursor.row());
     for (Cell cell = cursor.nextCell(); cell != null; cell = cursor.nextCell()) {
-      if (packer.size() >= CHUNK_BYTES) {
-        awaitClient();
-        client.onNext(chunk().build());
-      }
       packer.add(cell);
+      if (packer.size() >= WIDE_ROW_CHUNK_BYTES) {
+        sendChunk();
+      }
     }
   }
 
-  /** Only a row of many megabytes gets here, and clients take chunks as fast as they come. */
-  private void awaitClient() throws InterruptedException {
+  /** Only a row that outgrows its page can wait here, and clients take chunks as they come. */
+  private void sendChunk() throws InterruptedException {
+    long began = System.nanoTime();
     while (!client.isReady()) {
-      if (client.isCancelled()) {
-        throw new EblaException(Code.CANCELLED, "the client has gone");
+      if (client.isCancelled() || System.nanoTime() - began > STALL_NANOS) {
+        throw new EblaException(Code.CANCELLED, "the client has stopped taking its rows");
       }
       Thread.sleep(1);
     }
+    client.onNext(chunk(CHUNK_BYTES + CHUNK_BYTES / 8).build());
   }
 
-  private ScanChunk.Builder chunk() {
+  private ScanChunk.Builder chunk(int nextCapacity) {
     bytesSent += packer.size();
-    return ScanChunk.newBuilder().setRows(Packing.wrap(packer.take()));
+    return ScanChunk.newBuilder().setRows(Packing.wrap(packer.take(nextCapacity)));
   }
 }

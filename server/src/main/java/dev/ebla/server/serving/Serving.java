@@ -54,7 +54,7 @@ public final class Serving {
     ServerLock lock = new ServerLock(node.zk(), server, limits.lockLease(), System::nanoTime);
     Folders folders = node.folders();
     SSTableStore store =
-        node.own(new SSTableStore(folders.fs(), folders.root(), limits.cacheBytes()));
+        node.own(new SSTableStore(folders.fs(), folders.root(), limits.blockCacheBytes()));
     CommitLog log =
         node.own(
             CommitLog.create(

@@ -20,4 +20,12 @@ public record ServingLimits(
     int compactionPercent,
     MajorSchedule majors,
     Duration loadPause,
-    Duration lockLease) {}
+    Duration lockLease) {
+  long scanCacheBytes() {
+    return cacheBytes / 8;
+  }
+
+  long blockCacheBytes() {
+    return cacheBytes - scanCacheBytes();
+  }
+}

@@ -102,7 +102,10 @@ final class Transactions {
     for (Field.Column column : typed.columns()) {
       if (column.qualifier().equals(rule.qualifier())
           && column.family().equals(rule.family())
-          && (counts ? !column.type().equals(ColumnType.LONG) : column.type().width() > 0)) {
+          && (counts
+              ? !column.type().equals(ColumnType.LONG)
+              : column.type().javaType() != String.class
+                  && column.type().javaType() != Bytes.class)) {
         throw new IllegalArgumentException(
             "column '%s' is a %s, but %s"
                 .formatted(

@@ -23,8 +23,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A call that must not be repeated is held until the server has been heard from. If the server
  * was dead all along, the call is then known not to have left, and can go to the tablet's next one.
+ * So is a large call, until the server has said how much it can take.
  */
 final class CallStream implements StreamObserver<Frame> {
+  private static final int LARGE_CALL_BYTES = 1 << 20;
+
   private final String address;
   private final Consumer<String> onLost;
   private final FrameSender sender;
@@ -32,6 +35,7 @@ final class CallStream implements StreamObserver<Frame> {
   private final Map<Long, RowCall> unanswered = new ConcurrentHashMap<>();
   private final Map<Long, RowCall> held = new ConcurrentHashMap<>();
   private volatile boolean reached;
+  private volatile long largestCall = Long.MAX_VALUE;
   private volatile @Nullable EblaException failure;
 
   CallStream(String address, Transport.Link link, Consumer<String> onLost) {
@@ -46,7 +50,7 @@ final class CallStream implements StreamObserver<Frame> {
 
   void send(RowCall call) {
     long id = lastId.incrementAndGet();
-    if (reached || call.isRepeatable()) {
+    if (reached || (call.isRepeatable() && call.packed().size() < LARGE_CALL_BYTES)) {
       transmit(id, call);
       return;
     }
@@ -80,6 +84,7 @@ final class CallStream implements StreamObserver<Frame> {
   @Override
   public void onNext(Frame frame) {
     if (!reached) {
+      largestCall = frame.getLargestCall();
       reached = true;
       held.keySet().forEach(this::release);
     }
@@ -117,6 +122,14 @@ final class CallStream implements StreamObserver<Frame> {
   }
 
   private void transmit(long id, RowCall call) {
+    if (call.packed().size() > largestCall) {
+      call.abandon(
+          new EblaException(
+              EblaException.Code.INVALID_ARGUMENT,
+              "a request of %d bytes is above the %d that the heap of %s allows; raise its -Xmx"
+                  .formatted(call.packed().size(), largestCall, address)));
+      return;
+    }
     sender.send(
         out -> {
           unanswered.put(id, call);

@@ -8,6 +8,8 @@ import dev.ebla.client.EblaException.Code;
 import dev.ebla.client.TabletLocation;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Row;
+import dev.ebla.model.RowRange;
+import dev.ebla.model.RowSet;
 import dev.ebla.model.Selection;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.protocol.Call;
@@ -30,6 +32,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
@@ -42,6 +45,7 @@ public final class Connection implements AutoCloseable {
   private final Directory directory;
   private final Locator locator;
   private final ScheduledExecutorService lookups;
+  private final ScheduledExecutorService watchdog;
   private final ExecutorService callbacks;
   private final Set<RowCall> waitingToRetry = ConcurrentHashMap.newKeySet();
 
@@ -49,20 +53,29 @@ public final class Connection implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // the periodic task ends with its executor
   public Connection(String address, Duration timeout) {
     List<String> seeds = Directory.parse(address);
-    if (timeout.isNegative() || timeout.isZero()) {
-      throw new IllegalArgumentException("a timeout must be positive, but is " + timeout);
-    }
-    this.timeout = timeout;
+    this.timeout = Retry.checked(timeout);
     locator = new Locator(this);
     links = new Links(locator::forgetServer);
     directory = new Directory(address, seeds, links);
     callbacks = new ForkJoinPool();
-    lookups =
-        Executors.newScheduledThreadPool(
-            LOOKUP_THREADS,
-            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("ebla-lookup-%d").build());
+    lookups = Executors.newScheduledThreadPool(LOOKUP_THREADS, daemons("ebla-lookup-%d"));
+    // A thread of its own, since all the others may be waiting for a server that is frozen.
+    watchdog = Executors.newSingleThreadScheduledExecutor(daemons("ebla-deadlines"));
     long interval = Links.CHECK_INTERVAL.toMillis();
-    lookups.scheduleWithFixedDelay(links::checkProgress, interval, interval, TimeUnit.MILLISECONDS);
+    watchdog.scheduleWithFixedDelay(this::checkProgress, interval, interval, TimeUnit.MILLISECONDS);
+  }
+
+  private static ThreadFactory daemons(String name) {
+    return new ThreadFactoryBuilder().setDaemon(true).setNameFormat(name).build();
+  }
+
+  private void checkProgress() {
+    links.checkProgress();
+    waitingToRetry.stream().filter(RowCall::isOverdue).forEach(RowCall::expire);
+  }
+
+  public Duration timeout() {
+    return timeout;
   }
 
   public Directory directory() {
@@ -82,25 +95,47 @@ public final class Connection implements AutoCloseable {
 
   /** The reply's body. The future completes on an event loop. */
   public CompletableFuture<Bytes> call(TableDescriptor table, Call call) {
-    return new RowCall(this, table, call).start();
+    return call(table, call, timeout);
+  }
+
+  public CompletableFuture<Bytes> call(TableDescriptor table, Call call, Duration within) {
+    return new RowCall(this, table, call, within).start();
   }
 
   public CompletableFuture<Optional<Row>> get(
       TableDescriptor table, Bytes row, Selection selection) {
-    return call(table, new Call.Get(row, selection)).thenApply(RowUnpacker::rowOf);
+    return get(table, row, selection, timeout);
+  }
+
+  public CompletableFuture<Optional<Row>> get(
+      TableDescriptor table, Bytes row, Selection selection, Duration within) {
+    return call(table, new Call.Get(row, selection), within)
+        .thenCompose(
+            body ->
+                body.equals(Call.Get.TOO_LARGE)
+                    ? CompletableFuture.supplyAsync(
+                        () -> scanRow(table, row, selection, within), callbacks)
+                    : CompletableFuture.completedFuture(RowUnpacker.rowOf(body)));
+  }
+
+  private Optional<Row> scanRow(
+      TableDescriptor table, Bytes row, Selection selection, Duration within) {
+    try (Scan scan = Scan.ofRows(this, table, RowSet.of(RowRange.row(row)), selection, 1)) {
+      return scan.within(within).hasNext() ? Optional.of(scan.next()) : Optional.empty();
+    }
   }
 
   /** The same result, on a thread where a user's callback may block. */
   public <T> CompletableFuture<T> offEventLoop(CompletableFuture<T> result) {
-    return result.whenCompleteAsync(
-        (value, failure) -> {},
-        task -> {
-          try {
-            callbacks.execute(task);
-          } catch (RejectedExecutionException closed) {
-            task.run();
-          }
-        });
+    return result.whenCompleteAsync((value, failure) -> {}, this::runOffEventLoop);
+  }
+
+  void runOffEventLoop(Runnable task) {
+    try {
+      callbacks.execute(task);
+    } catch (RejectedExecutionException closed) {
+      task.run();
+    }
   }
 
   public <T> T askAny(Function<DirectoryBlockingStub, T> question) {
@@ -135,6 +170,7 @@ public final class Connection implements AutoCloseable {
 
   @Override
   public void close() {
+    watchdog.shutdownNow();
     lookups.shutdownNow();
     links.close();
     EblaException closed = new EblaException(Code.CANCELLED, "the client is closed");
@@ -154,18 +190,19 @@ public final class Connection implements AutoCloseable {
     return locator;
   }
 
-  /** Runs {@code attempt} where it may block, or fails {@code call} if the client closes first. */
+  void stopWaiting(RowCall call) {
+    waitingToRetry.remove(call);
+  }
+
+  /**
+   * Runs {@code attempt} where it may block. Until that calls {@link #stopWaiting}, {@code call}
+   * fails if its time runs out or the client closes.
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // the attempt reports through call
   void later(long nanos, RowCall call, Runnable attempt) {
     waitingToRetry.add(call);
     try {
-      lookups.schedule(
-          () -> {
-            waitingToRetry.remove(call);
-            attempt.run();
-          },
-          nanos,
-          TimeUnit.NANOSECONDS);
+      lookups.schedule(attempt, nanos, TimeUnit.NANOSECONDS);
     } catch (RejectedExecutionException closed) {
       waitingToRetry.remove(call);
       call.abandon(Failures.of(closed));

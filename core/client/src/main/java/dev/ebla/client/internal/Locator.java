@@ -149,9 +149,10 @@ final class Locator {
     RowSet rows = RowSet.of(MetadataRows.tabletsFrom(table.id(), row));
     ScanRequest.Builder request = Scan.request(parent, LOCATIONS).setMaxRows(PREFETCH_TABLETS);
     while (!rows.isEmpty()) {
-      Page page = Failures.await(Page.fetch(connection, parent, rows, request, LOOKUP_NANOS));
-      if (!page.rows().isEmpty()) {
-        return page.rows().stream()
+      Page page =
+          Failures.await(Page.fetch(connection, parent, rows, request, LOOKUP_NANOS, false));
+      if (page.rowCount() > 0) {
+        return page.takeRows().stream()
             .map(found -> new ByteReader(found.cells().get(0).value().sharedArray()))
             .map(Location::readFrom)
             .toList();

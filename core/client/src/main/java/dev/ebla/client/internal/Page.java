@@ -1,5 +1,6 @@
 package dev.ebla.client.internal;
 
+import com.google.common.collect.Lists;
 import dev.ebla.client.EblaException;
 import dev.ebla.client.EblaException.Code;
 import dev.ebla.model.Bytes;
@@ -27,39 +28,80 @@ import org.jspecify.annotations.Nullable;
  *
  * @param beyond the table's rows that come after this page in the scan's direction
  */
-record Page(List<Row> rows, long rowCount, RowSet beyond, long clockMicros) {
+record Page(Chunks chunks, long rowCount, RowSet beyond, long clockMicros) {
   /** A page that finds little to send still ends, long before its client gives up. */
   private static final long LONGEST_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+  /** However many ranges a scan has, one page asks for about this much of them. */
+  private static final int RANGE_BYTES = 256 << 10;
+
+  private static final int UNSPILLED_BYTES = 8 << 20;
 
   RowSet remainderOf(RowSet asked) {
     return asked.intersect(beyond);
   }
 
-  /** One attempt at the first page of {@code rows}. Blocks only to look the tablet up. */
+  /** Unpacks all of the page, which can be done once. */
+  List<Row> takeRows() {
+    RowUnpacker rows = new RowUnpacker();
+    while (!chunks.isEmpty()) {
+      rows.add(chunks.take());
+    }
+    return rows.finish();
+  }
+
+  /**
+   * One attempt at the first page of {@code rows}. Blocks only to look the tablet up.
+   *
+   * @param spills whether a page of many megabytes waits for its reader on the local disk
+   */
   static CompletableFuture<Page> fetch(
       Connection connection,
       TableDescriptor table,
       RowSet rows,
       ScanRequest.Builder request,
-      long timeoutNanos) {
-    CompletableFuture<Page> page = new CompletableFuture<>();
+      long timeoutNanos,
+      boolean spills) {
     try {
       boolean reversed = request.getReversed();
       Bytes first = reversed ? lastKeyBefore(rows.span().end()) : rows.span().start();
       Location tablet = connection.locator().locate(table, first);
       String server = Locator.addressOf(tablet);
-      request.setRows(Packing.packRows(reversed ? rows.intersect(tablet.range()) : rows));
+      RowRange asked = leading(rows, reversed);
+      request.setRows(
+          Packing.packRows(rows.intersect(reversed ? asked.intersect(tablet.range()) : asked)));
       request.setMaxNanos(Math.max(0, Math.min(LONGEST_NANOS, timeoutNanos / 4)));
+      Limits.check(
+          "a request",
+          request.getRows().size() + (long) request.getSelection().size(),
+          Limits.READ_REQUEST_BYTES);
+      Collector collector =
+          new Collector(
+              server,
+              reversed ? null : asked.end(),
+              reversed,
+              new Chunks(spills ? UNSPILLED_BYTES : Long.MAX_VALUE),
+              () -> connection.locator().forget(table, tablet));
       DataGrpc.newStub(connection.links().to(server).channel())
           .withDeadlineAfter(timeoutNanos, TimeUnit.NANOSECONDS)
-          .scan(
-              request.build(),
-              new Collector(
-                  server, reversed, page, () -> connection.locator().forget(table, tablet)));
-    } catch (EblaException e) {
-      page.completeExceptionally(e);
+          .withExecutor(spills ? connection::runOffEventLoop : null)
+          .scan(request.build(), collector);
+      return collector.page;
+    } catch (EblaException | IllegalArgumentException e) {
+      return CompletableFuture.failedFuture(Failures.of(e));
     }
-    return page;
+  }
+
+  /** A range that holds the first of these rows' ranges, in the scan's direction. */
+  private static RowRange leading(RowSet rows, boolean reversed) {
+    long bytes = 0;
+    for (RowRange range : reversed ? Lists.reverse(rows.ranges()) : rows.ranges()) {
+      bytes += 2L * range.start().size() + 4;
+      if (bytes > RANGE_BYTES) {
+        return reversed ? RowRange.from(range.start()) : new RowRange(Bytes.EMPTY, range.end());
+      }
+    }
+    return RowRange.ALL;
   }
 
   /** There is such a key because keys have a longest size. A null end is the table's. */
@@ -78,29 +120,41 @@ record Page(List<Row> rows, long rowCount, RowSet beyond, long clockMicros) {
   }
 
   private static final class Collector implements StreamObserver<ScanChunk> {
+    final CompletableFuture<Page> page = new CompletableFuture<>();
     private final String server;
+    private final @Nullable Bytes notAskedFrom;
     private final boolean reversed;
-    private final CompletableFuture<Page> page;
+    private final Chunks chunks;
     private final Runnable forgetLocation;
-    private final RowUnpacker rows = new RowUnpacker();
     private ScanChunk last = ScanChunk.getDefaultInstance();
 
     Collector(
-        String server, boolean reversed, CompletableFuture<Page> page, Runnable forgetLocation) {
+        String server,
+        @Nullable Bytes notAskedFrom,
+        boolean reversed,
+        Chunks chunks,
+        Runnable forgetLocation) {
       this.server = server;
+      this.notAskedFrom = notAskedFrom;
       this.reversed = reversed;
-      this.page = page;
+      this.chunks = chunks;
       this.forgetLocation = forgetLocation;
     }
 
     @Override
     public void onNext(ScanChunk chunk) {
-      rows.add(Packing.reader(chunk.getRows()));
+      try {
+        chunks.add(chunk.getRows());
+      } catch (EblaException e) {
+        page.completeExceptionally(e);
+        throw e; // cancels the call
+      }
       last = chunk;
     }
 
     @Override
     public void onError(Throwable error) {
+      chunks.close();
       EblaException failure = Failures.of(error);
       if (failure.code() == Code.UNAVAILABLE) {
         forgetLocation.run();
@@ -114,7 +168,10 @@ record Page(List<Row> rows, long rowCount, RowSet beyond, long clockMicros) {
       Bytes key = Packing.bytes(last.getResumeKey());
       RowRange rest = reversed ? new RowRange(Bytes.EMPTY, key) : RowRange.from(key);
       RowSet beyond = last.hasResumeKey() ? RowSet.of(rest) : RowSet.NONE;
-      page.complete(new Page(rows.finish(), last.getRowCount(), beyond, last.getClockMicros()));
+      if (notAskedFrom != null) {
+        beyond = beyond.union(RowSet.of(RowRange.from(notAskedFrom)));
+      }
+      page.complete(new Page(chunks, last.getRowCount(), beyond, last.getClockMicros()));
     }
   }
 }

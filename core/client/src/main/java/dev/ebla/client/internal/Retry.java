@@ -64,11 +64,26 @@ public final class Retry {
       default -> throw failure;
     }
     if (remainingNanos() <= 0) {
-      String message = "gave up after " + timeout.toMillis() / 1e3 + " s: " + failure.getMessage();
-      throw new EblaException(Code.TIMED_OUT, message, failure);
+      throw timedOut(failure);
     }
     pause = Math.min(pause + pause / 2, LONGEST_PAUSE_NANOS);
     return Math.min(ThreadLocalRandom.current().nextLong(pause / 2, pause), remainingNanos());
+  }
+
+  EblaException timedOut(EblaException last) {
+    String message = "gave up after " + timeout.toMillis() / 1e3 + " s: " + last.getMessage();
+    return new EblaException(Code.TIMED_OUT, message, last);
+  }
+
+  /**
+   * Throws {@link IllegalArgumentException} unless a timeout is positive and fits in nanoseconds.
+   */
+  public static Duration checked(Duration timeout) {
+    if (timeout.isNegative() || timeout.isZero() || timeout.toDays() > 36_500) {
+      throw new IllegalArgumentException(
+          "a timeout must be positive, and at most 100 years, but is " + timeout);
+    }
+    return timeout;
   }
 
   private static void sleep(long nanos) {

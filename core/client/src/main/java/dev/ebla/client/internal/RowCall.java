@@ -9,6 +9,7 @@ import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.protocol.Call;
 import dev.ebla.protocol.Location;
 import dev.ebla.protocol.Packing;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,16 +27,20 @@ final class RowCall {
   private final Retry retry;
   private final CompletableFuture<Bytes> reply = new CompletableFuture<>();
   private @Nullable Location sentTo;
+  private volatile @Nullable EblaException lastFailure;
 
-  RowCall(Connection connection, TableDescriptor table, Call call) {
+  RowCall(Connection connection, TableDescriptor table, Call call, Duration timeout) {
     this.connection = connection;
     this.table = table;
     this.row = call.row();
     this.repeatable = call.isRepeatable();
-    this.retry = connection.newRetry();
+    this.retry = new Retry(timeout);
     ByteWriter out = new ByteWriter();
     call.writeTo(out);
-    Limits.check("a request", out.size(), LARGEST_CALL_BYTES);
+    Limits.check(
+        "a request",
+        out.size(),
+        call instanceof Call.Get ? Limits.READ_REQUEST_BYTES : LARGEST_CALL_BYTES);
     this.packed = out.toBytes();
   }
 
@@ -76,6 +81,7 @@ final class RowCall {
       connection.locator().forget(table, sentTo);
     }
     sentTo = null;
+    lastFailure = failure;
     try {
       sendAfter(retry.pauseAfter(failure));
     } catch (EblaException last) {
@@ -87,14 +93,32 @@ final class RowCall {
     reply.completeExceptionally(failure);
   }
 
+  /** Ends a call that is overdue while it waits to be sent. */
+  void expire() {
+    EblaException last = lastFailure;
+    abandon(
+        retry.timedOut(
+            last != null ? last : Failures.unavailable("the row's tablet has not been found")));
+  }
+
   private void sendAfter(long nanos) {
-    connection.later(nanos, this, () -> sendTo(() -> connection.locator().locate(table, row)));
+    connection.later(nanos, this, () -> sendTo(this::lookUp));
+  }
+
+  private Location lookUp() {
+    try {
+      return connection.locator().locate(table, row);
+    } finally {
+      connection.stopWaiting(this);
+    }
   }
 
   private void sendTo(Supplier<Location> tablet) {
     try {
       sentTo = tablet.get();
-      connection.links().stream(Locator.addressOf(sentTo)).send(this);
+      if (!reply.isDone()) {
+        connection.links().stream(Locator.addressOf(sentTo)).send(this);
+      }
     } catch (RuntimeException e) {
       fail(Failures.of(e));
     }

@@ -6,7 +6,9 @@ import dev.ebla.model.Selection;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.protocol.Packing;
 import dev.ebla.protocol.RequestCodec;
+import dev.ebla.protocol.RowUnpacker;
 import dev.ebla.protocol.wire.ScanRequest;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -23,41 +25,31 @@ public final class Scan implements Iterator<Row>, AutoCloseable {
   private final Connection connection;
   private final TableDescriptor table;
   private final ScanRequest.Builder request;
+  private Duration timeout;
+  private boolean inPieces;
   private RowSet remaining;
-  private Iterator<Row> page = Collections.emptyIterator();
   private @Nullable CompletableFuture<Page> prefetched;
+
+  // A page is unpacked a chunk at a time, so that few of its rows are objects at once.
+  private Chunks chunks = new Chunks(0);
+  private RowUnpacker unpacker = new RowUnpacker();
+  private Iterator<Row> unpacked = Collections.emptyIterator();
 
   private Scan(
       Connection connection, TableDescriptor table, RowSet rows, ScanRequest.Builder request) {
-    if (request.getMaxRows() < 0) {
-      throw new IllegalArgumentException(
-          "a limit must not be negative, but is " + request.getMaxRows());
-    }
     this.connection = connection;
     this.table = table;
+    this.timeout = connection.timeout();
     this.remaining = request.getMaxRows() == 0 ? RowSet.NONE : rows;
     this.request = request;
   }
 
   public static Scan ofRows(
       Connection connection, TableDescriptor table, RowSet rows, Selection selection, long limit) {
-    return new Scan(connection, table, rows, request(table, selection).setMaxRows(limit));
-  }
-
-  public static Scan ofRowsReversed(
-      Connection connection, TableDescriptor table, RowSet rows, Selection selection, long limit) {
-    return new Scan(
-        connection, table, rows, request(table, selection).setMaxRows(limit).setReversed(true));
-  }
-
-  public static long count(
-      Connection connection, TableDescriptor table, RowSet rows, Selection selection) {
-    Scan scan = new Scan(connection, table, rows, request(table, selection).setCountOnly(true));
-    long count = 0;
-    while (!scan.remaining.isEmpty()) {
-      count += scan.nextPage().rowCount();
+    if (limit < 0) {
+      throw new IllegalArgumentException("a limit must not be negative, but is " + limit);
     }
-    return count;
+    return new Scan(connection, table, rows, request(table, selection).setMaxRows(limit));
   }
 
   static ScanRequest.Builder request(TableDescriptor table, Selection selection) {
@@ -68,12 +60,51 @@ public final class Scan implements Iterator<Row>, AutoCloseable {
         .setMaxRows(Long.MAX_VALUE);
   }
 
+  /** Last row first. Call it before reading. */
+  public Scan reversed() {
+    request.setReversed(true);
+    return this;
+  }
+
+  /** Sets the time for each page, retries included. */
+  public Scan within(Duration pageTimeout) {
+    timeout = pageTimeout;
+    return this;
+  }
+
+  /** From now on a wide row comes as several rows with one key. */
+  public Scan inPieces() {
+    inPieces = true;
+    return this;
+  }
+
+  /** Has the servers count the rows, in place of reading them. */
+  public long count() {
+    request.setCountOnly(true);
+    long count = 0;
+    while (!remaining.isEmpty()) {
+      count += nextPage().rowCount();
+    }
+    return count;
+  }
+
   @Override
   public boolean hasNext() {
-    while (!page.hasNext() && !remaining.isEmpty()) {
-      page = nextPage().rows().iterator();
+    while (!unpacked.hasNext()) {
+      if (!chunks.isEmpty()) {
+        unpacker.add(chunks.take());
+        boolean pageEnds = chunks.isEmpty();
+        unpacked = (pageEnds || inPieces ? unpacker.finish() : unpacker.takeWholeRows()).iterator();
+        continue;
+      }
+      chunks.close();
+      if (remaining.isEmpty()) {
+        return false;
+      }
+      chunks = nextPage().chunks();
+      unpacker = new RowUnpacker();
     }
-    return page.hasNext();
+    return true;
   }
 
   @Override
@@ -81,18 +112,23 @@ public final class Scan implements Iterator<Row>, AutoCloseable {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    return page.next();
+    return unpacked.next();
   }
 
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // a page that fails has closed its own chunks
   public void close() {
     remaining = RowSet.NONE;
-    page = Collections.emptyIterator();
-    prefetched = null;
+    unpacked = Collections.emptyIterator();
+    chunks.close();
+    if (prefetched != null) {
+      prefetched.thenAccept(page -> page.chunks().close());
+      prefetched = null;
+    }
   }
 
   private Page nextPage() {
-    Retry retry = connection.newRetry();
+    Retry retry = new Retry(timeout);
     Page next =
         retry.run(
             () -> {
@@ -107,12 +143,12 @@ public final class Scan implements Iterator<Row>, AutoCloseable {
     request.setMaxBytes(Math.min(4 * request.getMaxBytes(), LARGEST_PAGE_BYTES));
     remaining = request.getMaxRows() == 0 ? RowSet.NONE : next.remainderOf(remaining);
     if (!remaining.isEmpty()) {
-      prefetched = fetch(connection.newRetry());
+      prefetched = fetch(new Retry(timeout));
     }
     return next;
   }
 
   private CompletableFuture<Page> fetch(Retry retry) {
-    return Page.fetch(connection, table, remaining, request, retry.remainingNanos());
+    return Page.fetch(connection, table, remaining, request, retry.remainingNanos(), inPieces);
   }
 }

@@ -60,7 +60,6 @@ public final class CommitLog implements Closeable {
   private long filesStarted;
   private @Nullable IOException ended;
 
-  private volatile int waitingBytes;
   private volatile long delivered;
 
   private CommitLog(FileSystem fs, Path folder, long fileBytes, Consumer<IOException> onFailure) {
@@ -96,17 +95,13 @@ public final class CommitLog implements Closeable {
       }
       edit.writeTo(batch.writeVarint(tableId).writeVarint(clockMicros));
       listeners.add(listener);
-      waitingBytes = batch.size();
       appended.signal();
     } finally {
       lock.unlock();
     }
   }
 
-  /** The bytes that wait for the next sync. */
-  public int waitingBytes() {
-    return waitingBytes;
-  }
+  
 
   /** The listener of every record up to this one has returned. */
   public long delivered() {
@@ -193,7 +188,6 @@ public final class CommitLog implements Closeable {
       if (syncing == null) {
         batch = new ByteWriter(Math.min(frame.payload().size() + 64, BUFFER_BYTES));
         listeners = new ArrayList<>();
-        waitingBytes = 0;
       }
       if (file == null) {
         file = new LogFile(fs, LogFormat.records(folder, frame.first(), ++filesStarted));

@@ -8,6 +8,7 @@ import dev.ebla.model.tablet.Slice;
 import dev.ebla.storage.entry.ColumnFilter;
 import dev.ebla.storage.memtable.Memtable;
 import dev.ebla.storage.sstable.SSTableStore;
+import dev.ebla.storage.sstable.SliceCursor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -97,6 +98,14 @@ final class LayerQueue {
   @Nullable Bytes nextOtherRow() {
     Layer next = waiting.peek();
     return next == null ? null : next.row();
+  }
+
+  void pauseAt(Bytes key) {
+    for (Layer layer : layers) {
+      if (layer.cursor() instanceof SliceCursor cursor) {
+        cursor.pauseAt(key);
+      }
+    }
   }
 
   private void enqueue(Layer layer) {

@@ -85,6 +85,14 @@ public final class RowCursor {
     return true;
   }
 
+  /**
+   * Ends a scan that will go on from {@code key}, or up to it if reversed. What has been read ahead
+   * is kept a few seconds for that scan.
+   */
+  public void pauseAt(Bytes key) {
+    layers.pauseAt(key);
+  }
+
   /** Whether the current row is part of the result. */
   public boolean isShown() {
     return shown;

@@ -2,11 +2,16 @@ package dev.ebla.storage.sstable;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.primitives.Ints;
+import dev.ebla.model.Bytes;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.storage.encoding.ValuesCodec;
 import dev.ebla.storage.vector.Strings;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +31,13 @@ final class BlockCache {
 
   private record Key(long file, int block, int track) {}
 
+  private record Pause(long file, Bytes key) {}
+
   private record Parts(
       Cache<Key, Stripe> stripes,
       Cache<Key, Strings> dictionaries,
       Cache<Key, byte[]> filtersAndFiles,
+      Cache<Pause, Map<Integer, StripeReader.Window>> readAhead,
       long largestFile) {}
 
   private final Parts parts;
@@ -41,6 +49,12 @@ final class BlockCache {
             bounded(bytes, Stripe::heapBytes),
             bounded(Math.max(SMALLEST_SIDE_CACHE, bytes / 4), Strings::heapBytes),
             bounded(Math.max(SMALLEST_SIDE_CACHE, bytes / 4), array -> array.length),
+            Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .expireAfterWrite(Duration.ofSeconds(5))
+                .maximumWeight(SMALLEST_SIDE_CACHE)
+                .weigher(BlockCache::weightOf)
+                .build(),
             Math.min(bytes / 8, 1 << 30)),
         true);
   }
@@ -56,6 +70,23 @@ final class BlockCache {
         .maximumWeight(bytes)
         .weigher((Key key, V value) -> (int) size.applyAsLong(value))
         .build();
+  }
+
+  private static int weightOf(Pause pause, Map<Integer, StripeReader.Window> windows) {
+    return Ints.saturatedCast(
+        200
+            + pause.key().size()
+            + windows.values().stream().mapToLong(window -> window.extent().length()).sum());
+  }
+
+  /** Without this, each page of a scan would read again what the one before had read ahead. */
+  void keepReadAhead(SSTable table, Bytes key, Map<Integer, StripeReader.Window> windows) {
+    parts.readAhead().put(new Pause(table.id, key), windows);
+  }
+
+  Map<Integer, StripeReader.Window> takeReadAhead(SSTable table, Bytes key) {
+    return Objects.requireNonNullElse(
+        parts.readAhead().asMap().remove(new Pause(table.id, key)), Map.of());
   }
 
   BlockCache cachedOnly() {

@@ -44,7 +44,7 @@ public final class SliceCursor implements LayerCursor {
   @Override
   public void seek(RowRange wanted) throws IOException {
     RowRange range = slice.range().intersect(wanted);
-    int first = enter(range);
+    int first = enter(range, wanted.start());
     if (first >= 0) {
       moveTo(first, open(first).lowerBound(0, range.start()));
     }
@@ -53,7 +53,7 @@ public final class SliceCursor implements LayerCursor {
   @Override
   public void seekLast(RowRange wanted) throws IOException {
     RowRange range = slice.range().intersect(wanted);
-    if (enter(range) < 0) {
+    if (enter(range, wanted.end()) < 0) {
       return;
     }
     Index index = Objects.requireNonNull(reader).table.index;
@@ -69,14 +69,24 @@ public final class SliceCursor implements LayerCursor {
     }
   }
 
+  /** Leaves what has been read ahead to the cursor that next seeks from {@code key}. */
+  public void pauseAt(Bytes key) {
+    if (reader != null && row != null) {
+      reader.pauseAt(key);
+    }
+  }
+
   /** Confines the cursor to a range. Returns its first block, or -1 if it surely has no row. */
-  private int enter(RowRange range) throws IOException {
+  private int enter(RowRange range, @Nullable Bytes from) throws IOException {
     row = null;
     if (range.isEmpty()) {
       return -1;
     }
     if (reader == null) {
       reader = store.reader(slice);
+      if (from != null && !range.isSingleRow()) {
+        reader.resumeAt(from);
+      }
     }
     Index index = reader.table.index;
     int first = index.firstBlockFrom(range.start());

@@ -1,5 +1,6 @@
 package dev.ebla.storage.sstable;
 
+import dev.ebla.model.Bytes;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.storage.encoding.Frames;
 import dev.ebla.storage.vector.Strings;
@@ -7,6 +8,7 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Map;
 
 /**
  * Fetches stripes for one cursor. The first read of a track takes the least that it can; later ones
@@ -16,7 +18,7 @@ final class StripeReader {
   private static final int LONGEST_READ = 4 << 20;
   private static final int GROWTH = 16;
 
-  private record Window(Extent extent, byte[] bytes) {}
+  record Window(Extent extent, byte[] bytes) {}
 
   final SSTable table;
   final BlockCache cache;
@@ -37,6 +39,14 @@ final class StripeReader {
   void readWithin(int first, int end) {
     firstBlock = first;
     endBlock = end;
+  }
+
+  void pauseAt(Bytes key) {
+    cache.keepReadAhead(table, key, Map.copyOf(windows));
+  }
+
+  void resumeAt(Bytes key) {
+    windows.putAll(cache.takeReadAhead(table, key));
   }
 
   /**

@@ -104,6 +104,32 @@ class SSTableTest {
         .isZero();
   }
 
+  @Test
+  void aPausedScanLeavesWhatItReadAheadToItsNextPage() throws IOException {
+    Slice slice =
+        write(
+            RAW,
+            2000,
+            i ->
+                RowMutation.builder("row" + (1000 + i))
+                    .set("f", "q", ("" + i).repeat(250))
+                    .build());
+    RowCursor page = view(RAW, slice, store).scan(RowSet.ALL, Selection.NEWEST);
+    for (int i = 0; i < 500; i++) {
+      page.nextRow();
+    }
+    Bytes next = page.row().successor();
+    page.pauseAt(next);
+
+    TabletView cachedOnly = view(RAW, slice, store.cachedOnly());
+    RowSet rest = RowSet.of(RowRange.from(next));
+    RowCursor resumed = cachedOnly.scan(rest, Selection.NEWEST);
+    assertThat(resumed.nextRow()).isTrue();
+    assertThat(resumed.row()).isEqualTo(Bytes.utf8("row1500"));
+    assertThatThrownBy(cachedOnly.scan(rest, Selection.NEWEST)::nextRow)
+        .isInstanceOf(NotCachedException.class);
+  }
+
   /** A view that may not read the file system, of 2,000 rows in about 30 blocks. */
   private TabletView afterOneGet(StorageOptions options) throws IOException {
     TableSchema schema =
