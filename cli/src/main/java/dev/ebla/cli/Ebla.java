@@ -7,9 +7,11 @@ import dev.ebla.cli.clicks.DemoCommand;
 import dev.ebla.cli.command.Console;
 import dev.ebla.cli.command.Failures;
 import dev.ebla.cli.command.Invocation;
+import dev.ebla.cli.rows.AppendCommand;
 import dev.ebla.cli.rows.CountCommand;
 import dev.ebla.cli.rows.DeleteCommand;
 import dev.ebla.cli.rows.GetCommand;
+import dev.ebla.cli.rows.IncrementCommand;
 import dev.ebla.cli.rows.ScanCommand;
 import dev.ebla.cli.rows.SetCommand;
 import dev.ebla.cli.servers.DrainCommand;
@@ -53,6 +55,8 @@ import picocli.CommandLine.Command;
       GetCommand.class,
       ScanCommand.class,
       DeleteCommand.class,
+      IncrementCommand.class,
+      AppendCommand.class,
       CountCommand.class,
       FlushCommand.class,
       CompactCommand.class,

@@ -97,6 +97,56 @@ class RowCommandsTest {
   }
 
   @Test
+  void filtersChooseRowsAndCells() {
+    ok("create filters --family f --family g --split b");
+    ok("set filters a f:a1=x f:xa1y=y g:lang=en --timestamp 10");
+    ok("set filters b f:a1=old g:lang=en --timestamp 10");
+    ok("set filters b f:a1=new g:lang=de --timestamp 1970-01-02");
+
+    assertThat(values("scan filters --family g")).isEqualTo("en de");
+    assertThat(values("get filters a --family g --column f:a1 --column g:lang")).isEqualTo("x en");
+    assertThat(values("get filters a --qualifier-regex a[0-9]")).isEqualTo("x");
+    assertThat(values("get filters a --qualifier-start b --qualifier-end x")).isEqualTo("en");
+    assertThat(values("get filters b --as-of 10")).isEqualTo("old en");
+    assertThat(values("get filters b --until 10")).isEmpty();
+    assertThat(values("scan filters --since 1970-01-02T00:00:00Z --versions 2"))
+        .isEqualTo("new de");
+    assertThat(values("scan filters --value-regex o.*")).isEmpty();
+    assertThat(values("scan filters --value-regex o.* --versions 2")).isEqualTo("old");
+    assertThat(values("scan filters --where g:lang=en --column f:a1 --versions 2")).isEqualTo("x");
+    assertThat(values("scan filters --where g:lang=en --where f:a1=old --as-of 10"))
+        .isEqualTo("old en");
+    assertThat(values("scan filters --cells 1 --reversed")).isEqualTo("new x");
+    assertThat(rows("scan filters --reversed --limit 1")).containsExactly("b");
+    assertThat(rows("scan filters --key-regex [^a]")).containsExactly("b");
+    assertThat(ok("count filters --where g:lang=de")).isEqualTo("1\n");
+    assertThat(ok("count filters --end b")).isEqualTo("1\n");
+    assertThat(fails("scan filters --value-regex a( --format csv")).contains("bad regex 'a('");
+    assertThat(fails("get filters a --family h")).contains("unknown family 'h'");
+    assertThat(fails("get filters a --as-of yesterday")).contains("2025-01-31T12:00:00Z");
+
+    ok("delete filters b f:a1 --since 11 --until 1971-01-01");
+    assertThat(values("get filters b --family f --versions 9")).isEqualTo("old");
+  }
+
+  @Test
+  void countsAppendsAndWritesOnACondition() {
+    ok("create atomic --family f");
+    assertThat(ok("increment atomic r f:n")).isEqualTo("1\n");
+    assertThat(ok("increment atomic r f:n -43")).isEqualTo("-42\n");
+    ok("set atomic r f:s=a --if-absent f:s");
+    assertThat(ok("append atomic r f:s=b")).isEqualTo("ab\n");
+
+    assertThat(fails("increment atomic r f:s")).contains("'f:s' is not a counter");
+    assertThat(fails("set atomic r f:s=c --if-absent f:s")).contains("nothing was changed");
+    assertThat(fails("delete atomic r --if f:s=a")).contains("nothing was changed");
+    assertThat(values("get atomic r --column f:s")).isEqualTo("ab");
+
+    ok("delete atomic r --if f:s=ab");
+    assertThat(ok("get atomic r")).isEmpty();
+  }
+
+  @Test
   void bytesAndTextComeBackAsTheyWereTyped() {
     ok("create bytes --family f");
     ok("set bytes \\x00\\xFF f:a\\x3Db=\\x1B[2J --timestamp 1");
@@ -173,6 +223,12 @@ class RowCommandsTest {
     for (String command : List.of("scan", "count", "describe", "drop", "flush", "tablets")) {
       assertThat(fails(command + " dropped")).contains("dropped");
     }
+  }
+
+  private static String values(String command) {
+    return String.join(
+        " ",
+        ok(command + " --format csv").lines().skip(1).map(line -> line.split(",")[4]).toList());
   }
 
   /** The distinct values of the first column. */

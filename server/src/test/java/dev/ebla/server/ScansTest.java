@@ -82,7 +82,7 @@ class ScansTest {
   @Test
   void aPageWhoseTimeIsUpEndsEmptyAndSaysWhereToGoOn() {
     Selection nothing = Selection.NEWEST.where(Filter.none());
-assertThat(many.count(RowSet.ALL, nothing)).isZero();
+    assertThat(many.count(RowSet.ALL, nothing)).isZero();
     ScanRequest request =
         ScanRequest.newBuilder()
             .setTableId(many.descriptor().id())

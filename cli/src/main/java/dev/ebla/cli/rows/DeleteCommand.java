@@ -1,22 +1,24 @@
 package dev.ebla.cli.rows;
 
 import dev.ebla.cli.command.CommandException;
-import dev.ebla.cli.command.WholeNumbers;
 import dev.ebla.cli.text.ColumnText;
+import dev.ebla.cli.text.Micros;
 import dev.ebla.client.Table;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Mutation;
 import dev.ebla.model.RowMutation;
+import dev.ebla.model.filter.Filter;
 import dev.ebla.model.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code ebla delete}. */
 @Command(
     name = "delete",
-    description = "Delete a row, one of its families or columns, or one version.",
+    description = "Delete a row, one of its families or columns, or some versions.",
     footer = "  ebla delete pages com.example/ meta:title")
 public final class DeleteCommand extends RowCommand {
   @Parameters(
@@ -29,20 +31,24 @@ public final class DeleteCommand extends RowCommand {
   @Option(
       names = "--timestamp",
       paramLabel = "MICROS",
-      converter = WholeNumbers.FromZero.class,
+      converter = Micros.class,
       description = "Delete only the column's version with this timestamp.")
   private @Nullable Long timestamp;
 
+  @Mixin private final TimeOptions times = new TimeOptions();
+  @Mixin private final ConditionOptions condition = new ConditionOptions();
+
   @Override
   void run(Table table, TableSchema schema, Bytes key) {
-    table.mutate(RowMutation.builder(key).add(deletion(schema)).build());
+    condition.apply(table, RowMutation.builder(key).add(deletion(schema)).build());
   }
 
   private Mutation deletion(TableSchema schema) {
     ColumnText.Place column = part == null ? null : new ColumnText(schema).findColumn(part);
     if (column == null) {
-      if (timestamp != null) {
-        throw new CommandException("--timestamp picks a version of one column; name the column");
+      if (timestamp != null || times.isGiven()) {
+        throw new CommandException(
+            "--timestamp, --since and --until pick versions of one column; name the column");
       }
       return part == null
           ? new Mutation.DeleteRow()
@@ -52,8 +58,11 @@ public final class DeleteCommand extends RowCommand {
       throw new CommandException(
           "'" + part + "' names both a family and a column; write FAMILY:QUALIFIER");
     }
-    return timestamp == null
-        ? new Mutation.DeleteCells(column.family(), column.qualifier(), 0, Long.MAX_VALUE)
-        : new Mutation.DeleteCells(column.family(), column.qualifier(), timestamp, timestamp + 1);
+    if (timestamp != null && times.isGiven()) {
+      throw new CommandException("give --timestamp or a range of times, not both");
+    }
+    Filter.TimeRange range =
+        timestamp == null ? times.range() : new Filter.TimeRange(timestamp, timestamp + 1);
+    return new Mutation.DeleteCells(column.family(), column.qualifier(), range.from(), range.to());
   }
 }

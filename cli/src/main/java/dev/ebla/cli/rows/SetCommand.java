@@ -1,8 +1,7 @@
 package dev.ebla.cli.rows;
 
-import dev.ebla.cli.command.CommandException;
-import dev.ebla.cli.command.WholeNumbers;
 import dev.ebla.cli.text.ColumnText;
+import dev.ebla.cli.text.Micros;
 import dev.ebla.client.Table;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Mutation;
@@ -11,6 +10,7 @@ import dev.ebla.model.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -33,23 +33,20 @@ public final class SetCommand extends RowCommand {
   @Option(
       names = "--timestamp",
       paramLabel = "MICROS",
-      converter = WholeNumbers.FromZero.class,
-      description = "The cells' time, in microseconds since 1970. Default: the server's clock.")
+      converter = Micros.class,
+      description = "The cells' time: microseconds, or ISO 8601. Default: the server's clock.")
   private long timestamp = Mutation.SERVER_TIME;
+
+  @Mixin private final ConditionOptions condition = new ConditionOptions();
 
   @Override
   void run(Table table, TableSchema schema, Bytes key) {
     ColumnText columns = new ColumnText(schema);
     RowMutation.Builder mutation = RowMutation.builder(key);
-    for (String cell : cells) {
-      int equals = cell.indexOf('=');
-      if (equals < 0) {
-        throw new CommandException("'" + cell + "' has no value; write FAMILY:QUALIFIER=VALUE");
-      }
-      ColumnText.Place place = columns.parseColumn(cell.substring(0, equals));
-      Bytes value = columns.parseValue(place, cell.substring(equals + 1));
-      mutation.set(place.family(), place.qualifier(), timestamp, value);
+    for (String text : cells) {
+      ColumnText.Assignment cell = columns.parseAssignment(text);
+      mutation.set(cell.family(), cell.qualifier(), timestamp, cell.value());
     }
-    table.mutate(mutation.build());
+    condition.apply(table, mutation.build());
   }
 }

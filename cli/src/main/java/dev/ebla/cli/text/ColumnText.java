@@ -56,6 +56,21 @@ public final class ColumnText {
     return place;
   }
 
+  /** A column and a value for it. */
+  public record Assignment(String family, Bytes qualifier, Bytes value) {}
+
+  /** Reads {@code COLUMN=VALUE}. */
+  public Assignment parseAssignment(String text) {
+    int equals = text.indexOf('=');
+    if (equals < 0) {
+      throw new IllegalArgumentException(
+          "'" + text + "' has no value; write FAMILY:QUALIFIER=VALUE");
+    }
+    Place place = parseColumn(text.substring(0, equals));
+    return new Assignment(
+        place.family(), place.qualifier(), parseValue(place, text.substring(equals + 1)));
+  }
+
   public Bytes parseValue(Place place, String text) {
     Field column = fieldAt(place);
     return column == null

@@ -149,7 +149,7 @@ final class TypedText {
     return number;
   }
 
-  private static Instant instant(String text) {
+  static Instant instant(String text) {
     return OffsetDateTime.parse(text.replace(' ', 'T'), TIMESTAMP).toInstant();
   }
 

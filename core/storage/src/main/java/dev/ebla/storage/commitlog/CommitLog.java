@@ -101,8 +101,6 @@ public final class CommitLog implements Closeable {
     }
   }
 
-  
-
   /** The listener of every record up to this one has returned. */
   public long delivered() {
     return delivered;

@@ -1,0 +1,43 @@
+package dev.ebla.cli.rows;
+
+import dev.ebla.cli.command.CommandException;
+import dev.ebla.cli.text.KeyText;
+import dev.ebla.model.RowSet;
+import dev.ebla.model.Selection;
+import dev.ebla.model.filter.Filter;
+import dev.ebla.model.schema.TableSchema;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which keys {@code scan} and {@code count} read. */
+final class RangeOptions {
+  @Option(names = "--prefix", paramLabel = "P", description = "Only keys that start with this.")
+  private @Nullable String prefix;
+
+  @Option(names = "--start", paramLabel = "K", description = "The first key.")
+  private @Nullable String start;
+
+  @Option(names = "--end", paramLabel = "K", description = "The key to stop before.")
+  private @Nullable String end;
+
+  @Option(
+      names = "--key-regex",
+      paramLabel = "RE",
+      description = "Only keys that match as a whole.")
+  private @Nullable String regex;
+
+  RowSet rows(TableSchema schema) {
+    return new KeyText(schema).parseRows(prefix, start, end);
+  }
+
+  Selection narrow(TableSchema schema, Selection selection) {
+    if (regex == null) {
+      return selection;
+    }
+    if (schema.typed() != null) {
+      throw new CommandException(
+          "--key-regex reads raw keys; for a typed key use --prefix, or ebla sql");
+    }
+    return selection.where(Filter.regex(Filter.Part.ROW_KEY, regex));
+  }
+}
