@@ -19,9 +19,13 @@ import dev.ebla.cli.servers.MasterCommand;
 import dev.ebla.cli.servers.ServersCommand;
 import dev.ebla.cli.servers.StartCommand;
 import dev.ebla.cli.servers.TabletServerCommand;
+import dev.ebla.cli.snapshots.ChangesCommand;
+import dev.ebla.cli.snapshots.SnapshotCommand;
 import dev.ebla.cli.sql.SqlCommand;
+import dev.ebla.cli.tables.AlterCommand;
 import dev.ebla.cli.tables.CompactCommand;
 import dev.ebla.cli.tables.CreateCommand;
+import dev.ebla.cli.tables.DeleteRowsCommand;
 import dev.ebla.cli.tables.DescribeCommand;
 import dev.ebla.cli.tables.DropCommand;
 import dev.ebla.cli.tables.FlushCommand;
@@ -29,6 +33,7 @@ import dev.ebla.cli.tables.MergeCommand;
 import dev.ebla.cli.tables.SplitCommand;
 import dev.ebla.cli.tables.TablesCommand;
 import dev.ebla.cli.tables.TabletsCommand;
+import dev.ebla.cli.tables.UndropCommand;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -50,13 +55,18 @@ import picocli.CommandLine.Command;
       CreateCommand.class,
       TablesCommand.class,
       DescribeCommand.class,
+      AlterCommand.class,
       DropCommand.class,
+      UndropCommand.class,
+      SnapshotCommand.class,
+      ChangesCommand.class,
       SetCommand.class,
       GetCommand.class,
       ScanCommand.class,
       DeleteCommand.class,
       IncrementCommand.class,
       AppendCommand.class,
+      DeleteRowsCommand.class,
       CountCommand.class,
       FlushCommand.class,
       CompactCommand.class,

@@ -125,8 +125,10 @@ class JobsTest {
     Map.of(
             "is not in the attempt's folder",
             good.withFile("tables/1/x.sst"),
-            "does not exist",
+            "/../other.sst is not in",
             good.withFile(ticket.stagingFolder() + "/../other.sst"),
+            "does not exist",
+            good.withFile(ticket.stagingFolder() + "/other.sst"),
             "bytes, not 1",
             new Slice(good.groupId(), good.file(), 1, good.range(), 0),
             "locality group",

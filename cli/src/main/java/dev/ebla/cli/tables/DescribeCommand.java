@@ -1,9 +1,11 @@
 package dev.ebla.cli.tables;
 
+import com.google.common.base.Joiner;
 import dev.ebla.cli.command.FormatOption;
 import dev.ebla.cli.command.TableCommand;
 import dev.ebla.cli.output.RowPrinter;
 import dev.ebla.cli.text.Escapes;
+import dev.ebla.model.schema.ColumnType;
 import dev.ebla.model.schema.Family;
 import dev.ebla.model.schema.Field;
 import dev.ebla.model.schema.LocalityGroup;
@@ -31,11 +33,17 @@ public final class DescribeCommand extends TableCommand {
       TypedSchema typed = schema.typed();
       if (typed != null) {
         for (Field.KeyPart part : typed.key()) {
-          printer.printRow("key", part.name(), lowerCase(part.type()), "");
+          printer.printRow("key", part.name(), nameOf(part.type()), "");
         }
         for (Field.Column column : typed.columns()) {
           String place = column.family() + ":" + Escapes.format(column.qualifier());
-          printer.printRow("column", column.name(), lowerCase(column.type()), place);
+          printer.printRow("column", column.name(), nameOf(column.type()), place);
+        }
+        for (Field.FamilyMap map : typed.maps()) {
+          printer.printRow("column", map.name(), nameOf(map.type()), map.family());
+        }
+        if (typed.salt().isPresent()) {
+          printer.printRow("salt", "", typed.salt().buckets() + " buckets", "");
         }
       }
       for (LocalityGroup group : schema.groups()) {
@@ -50,16 +58,11 @@ public final class DescribeCommand extends TableCommand {
   }
 
   private static String describe(StorageOptions options) {
-    return "layout=%s block=%s codec=%s bloom=%s in-memory=%s"
-        .formatted(
-            options.runBytes() == 0 ? "rows" : "columns",
-            options.blockBytes(),
-            lowerCase(options.codec()),
-            lowerCase(options.bloomFilter()),
-            options.inMemory());
+    return Joiner.on(',').withKeyValueSeparator('=').join(options.settings());
   }
 
-  private static String lowerCase(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
+  /** The fields of a struct keep their case. */
+  private static String nameOf(ColumnType type) {
+    return type.isNested() ? type.toString() : type.toString().toLowerCase(Locale.ROOT);
   }
 }

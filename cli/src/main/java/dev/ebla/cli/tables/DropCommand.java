@@ -4,7 +4,10 @@ import dev.ebla.cli.command.TableCommand;
 import picocli.CommandLine.Command;
 
 /** {@code ebla drop}. */
-@Command(name = "drop", description = "Delete a table and its rows.", footer = "  ebla drop pages")
+@Command(
+    name = "drop",
+    description = "Delete a table. 'ebla undrop' brings it back within three days.",
+    footer = "  ebla drop pages")
 public final class DropCommand extends TableCommand {
   @Override
   protected void run() {

@@ -12,6 +12,7 @@ import dev.ebla.batch.read.SplitReader;
 import dev.ebla.client.EblaClient;
 import dev.ebla.client.EblaException;
 import dev.ebla.client.jobs.JobControl;
+import dev.ebla.client.jobs.JobSnapshot;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Mutation;
 import dev.ebla.model.Row;
@@ -172,12 +173,13 @@ class BatchPathTest {
   }
 
   @Test
-  void aSnapshotTooLargeForItsLeaseIsReadFromAFile() throws IOException {
+  void aSnapshotTooLargeForItsLeaseHasAFile() throws IOException {
     String longKey = "m".repeat(9000);
     create("long", longKey);
     client.table("long").mutate(RowMutation.builder("r").set("f", "q", "v").build());
-    assertThat(JobControl.of(client).openSnapshot("long", RowSet.ALL).manifest())
-        .isEqualTo(Bytes.EMPTY);
+    JobSnapshot held = JobControl.of(client).openSnapshot("long", RowSet.ALL);
+    assertThat(Path.of(held.root()).resolve(held.manifestFile()))
+        .hasBinaryContent(held.manifest().sharedArray());
 
     Snapshot snapshot = Snapshot.open(client, "long", RowSet.ALL, CONF);
     assertThat(read(snapshot.splits(RowSet.ALL, 1, 1 << 20))).hasSize(1);

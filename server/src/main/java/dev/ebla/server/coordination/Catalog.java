@@ -8,6 +8,7 @@ import dev.ebla.model.codec.ByteWriter;
 import dev.ebla.model.codec.SchemaCodec;
 import dev.ebla.model.schema.Names;
 import dev.ebla.model.schema.TableDescriptor;
+import dev.ebla.model.schema.TableSchema;
 import dev.ebla.protocol.MetadataRows;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +47,16 @@ public final class Catalog {
 
   public List<String> names() {
     zk.catchUp();
-    return zk.children(Zk.NAMES);
+    return zk.children(Zk.NAMES).stream().filter(name -> !Names.isStaged(name)).toList();
+  }
+
+  /** The table as it is now, which {@code known} may not show yet. */
+  public TableDescriptor latest(TableDescriptor known) {
+    if (MetadataRows.isSystem(known.id())) {
+      return known;
+    }
+    zk.catchUp();
+    return byId(known.id()).map(Listing::table).orElse(known);
   }
 
   public Optional<Listing> byName(String name) {
@@ -95,6 +105,33 @@ public final class Catalog {
     setState(table, State.DROPPED, "")
         .delete(Zk.NAMES + "/" + table.name(), Zk.ANY_VERSION)
         .commit();
+  }
+
+  /**
+   * Gives a table another name, and drops {@code replaced}, which has it, in the same write. False
+   * if none is given and the name is taken.
+   */
+  public boolean rename(Listing listing, String name, Optional<TableDescriptor> replaced) {
+    TableDescriptor table = listing.table();
+    Zk.Change change =
+        setState(
+                new TableDescriptor(table.id(), name, table.schema()),
+                State.LIVE,
+                listing.requestId())
+            .delete(Zk.NAMES + "/" + table.name(), Zk.ANY_VERSION);
+    replaced.ifPresent(
+        old ->
+            change
+                .set(node(old.id()), Zk.ANY_VERSION, new Listing(old, State.DROPPED, "")::writeTo)
+                .delete(Zk.NAMES + "/" + name, Zk.ANY_VERSION));
+    return change.create(Zk.NAMES + "/" + name, out -> out.writeVarint(table.id())).commit();
+  }
+
+  /** The write, yet to be committed, that gives a live table a new schema. */
+  public Zk.Change setSchema(long id, TableSchema schema) {
+    Listing listing = byId(id).orElseThrow();
+    TableDescriptor table = new TableDescriptor(id, listing.table().name(), schema);
+    return setState(table, listing.state(), listing.requestId());
   }
 
   /** Forgets a table that has no name and no tablets left. */

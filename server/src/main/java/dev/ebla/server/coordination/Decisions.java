@@ -38,7 +38,12 @@ public final class Decisions {
 
   /** False if the round has been aborted. */
   public boolean commit(Round round, long timestamp) {
-    return zk.change().set(node(round), UNDECIDED, out -> out.writeVarint(timestamp)).commit();
+    return commit(round, timestamp, zk.change());
+  }
+
+  /** Makes {@code change} in the same write. */
+  public boolean commit(Round round, long timestamp, Zk.Change change) {
+    return change.set(node(round), UNDECIDED, out -> out.writeVarint(timestamp)).commit();
   }
 
   /** May be stale, so it is only a reason to wait. */

@@ -1,6 +1,7 @@
 package dev.ebla.server.coordination;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hashing;
 import dev.ebla.client.EblaException;
@@ -10,25 +11,45 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The name of a snapshot or of an attempt at a load. It says what it is for, so that a repeated
  * commit can be answered after the attempt's lease is gone.
  *
- * @param key for a load, 32 digits of a hash of its load id, or 31 random ones if it has none;
- *     otherwise "0"
+ * @param key for a load, 32 digits of a hash of its load id, or 31 random ones if it has none. See
+ *     the methods that make the other kinds.
  */
 public record LeaseId(long tableId, Kind kind, String key, String nonce) {
   private static final Pattern FORM =
       Pattern.compile(
-          "(\\d{1,18})-(snapshot|load|drop|overwrite)-([0-9a-f]{1,32})-([0-9a-f]{1,32})");
+          "(\\d{1,18})-(%s)-([0-9a-f]{1,32})-([0-9a-f]{1,32})"
+              .formatted(Stream.of(Kind.values()).map(Kind::word).collect(joining("|"))));
 
-  /** All but a load have a manifest. The last two keep what a drop or an overwrite removed. */
+  /** What a lease keeps. */
   public enum Kind {
+    /** A job's snapshot. */
     SNAPSHOT,
-    LOAD,
+    /** A user's snapshot. */
+    NAMED,
+    /** A table as it was dropped. */
     DROP,
-    OVERWRITE
+    /** A table as it was before an overwrite or a restore. */
+    OVERWRITE,
+    /** The files of an attempt at a load. */
+    LOAD,
+    /** The files that an alter rewrites. */
+    ALTER,
+    /** The time of the snapshot that is being restored. */
+    RESTORE,
+    /** A table that has yet to get its real name. */
+    STAGED,
+    /** The files in this table's folder that a clone, or a snapshot of one, refers to. */
+    LOAN;
+
+    private String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
 
   public static LeaseId random(long tableId, Kind kind) {
@@ -39,8 +60,45 @@ public record LeaseId(long tableId, Kind kind, String key, String nonce) {
     if (loadId.isEmpty()) {
       return new LeaseId(tableId, Kind.LOAD, randomHex().substring(1), randomHex());
     }
-    String key = Hashing.sha256().hashString(loadId, UTF_8).toString().substring(0, 32);
-    return new LeaseId(tableId, Kind.LOAD, key, randomHex());
+    return new LeaseId(tableId, Kind.LOAD, hash(loadId), randomHex());
+  }
+
+  /** The same for every repeat of a request. Like a load without an id, it is forgotten in time. */
+  public static LeaseId ofRequest(long tableId, Kind kind, String requestId) {
+    return new LeaseId(tableId, kind, hash(requestId).substring(1), hash(requestId));
+  }
+
+  public static LeaseId ofName(long tableId, String snapshot, String requestId) {
+    return new LeaseId(tableId, Kind.NAMED, hash(snapshot), hash(requestId));
+  }
+
+  public static LeaseId ofStaged(long tableId) {
+    return new LeaseId(tableId, Kind.STAGED, "0", "0");
+  }
+
+  public static LeaseId ofLoan(long lenderId, long borrowerId) {
+    return new LeaseId(lenderId, Kind.LOAN, Long.toHexString(borrowerId), "0");
+  }
+
+  /** The table to which this loan is made. */
+  public long borrowerId() {
+    return Long.parseLong(key, 16);
+  }
+
+  public boolean isNamed(String snapshot) {
+    return kind == Kind.NAMED && key.equals(hash(snapshot));
+  }
+
+  public boolean isAutomatic() {
+    return kind == Kind.DROP || kind == Kind.OVERWRITE;
+  }
+
+  public boolean hasManifest() {
+    return kind == Kind.SNAPSHOT || kind == Kind.NAMED || isAutomatic();
+  }
+
+  public boolean changesSchema() {
+    return kind == Kind.ALTER || kind == Kind.RESTORE;
   }
 
   /** Whether this is an attempt at a load that a user gave an id, and so may repeat at any time. */
@@ -75,6 +133,10 @@ public record LeaseId(long tableId, Kind kind, String key, String nonce) {
 
   @Override
   public String toString() {
-    return tableId + "-" + kind.name().toLowerCase(Locale.ROOT) + "-" + key + "-" + nonce;
+    return tableId + "-" + kind.word() + "-" + key + "-" + nonce;
+  }
+
+  private static String hash(String text) {
+    return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 32);
   }
 }

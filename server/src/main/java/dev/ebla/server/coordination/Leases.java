@@ -2,8 +2,10 @@ package dev.ebla.server.coordination;
 
 import dev.ebla.client.EblaException;
 import dev.ebla.client.EblaException.Code;
+import dev.ebla.client.SnapshotInfo;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.codec.ByteReader;
+import dev.ebla.model.codec.ByteWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -27,8 +29,8 @@ public final class Leases {
     grant(id, term, Bytes.EMPTY);
   }
 
-  /** Grants a lease that carries its own manifest. */
-  public void grant(LeaseId id, Duration term, Bytes manifest) {
+  /** Grants a lease that carries a note, such as its own manifest. */
+  public void grant(LeaseId id, Duration term, Bytes note) {
     Optional<Zk.Value> folder = zk.read(folderOf(id));
     if (folder.isEmpty()) {
       zk.change().create(folderOf(id), out -> {}).commit();
@@ -38,7 +40,26 @@ public final class Leases {
           "the cluster holds its limit of about 150,000 snapshots and loads;"
               + " shorten the settings 'job.lease' and 'undo.retention'");
     }
-    zk.change().create(node(id), out -> out.writeVarint(after(term)).writeBytes(manifest)).commit();
+    zk.change().create(node(id), out -> out.writeVarint(after(term)).writeBytes(note)).commit();
+  }
+
+  /** Grants the lease of a snapshot that has a name. Its manifest has a file. */
+  public void grant(LeaseId id, Duration term, SnapshotInfo label) {
+    ByteWriter note = new ByteWriter();
+    label.writeTo(note);
+    grant(id, term, note.toBytes());
+  }
+
+  /** None if the lease is gone, or is not that of a snapshot with a name. */
+  public Optional<SnapshotInfo> labelOf(LeaseId id) {
+    return id.kind() == LeaseId.Kind.NAMED || id.isAutomatic()
+        ? noteOf(id).map(note -> SnapshotInfo.readFrom(new ByteReader(note.sharedArray())))
+        : Optional.empty();
+  }
+
+  /** None if the lease is gone. */
+  public Optional<Bytes> noteOf(LeaseId id) {
+    return zk.read(node(id)).map(Leases::noteIn);
   }
 
   /** Throws if the lease is gone. A job's thousands of tasks cause a write only now and then. */
@@ -63,10 +84,10 @@ public final class Leases {
    * The manifest that a lease carries, which is empty if it has a file; none if the lease is gone.
    */
   public Optional<Bytes> manifestOf(LeaseId id) {
-    return zk.read(node(id)).map(Leases::manifestIn);
+    return noteOf(id).map(note -> id.kind() == LeaseId.Kind.SNAPSHOT ? note : Bytes.EMPTY);
   }
 
-  private static Bytes manifestIn(Zk.Value lease) {
+  private static Bytes noteIn(Zk.Value lease) {
     ByteReader fields = lease.fields();
     fields.readVarint();
     return fields.readBytes();
@@ -97,8 +118,8 @@ public final class Leases {
     return nowMicros.getAsLong() + TimeUnit.MICROSECONDS.convert(term);
   }
 
-  private static EblaException gone(LeaseId id) {
-    String what = id.kind() == LeaseId.Kind.LOAD ? "load attempt " : "snapshot ";
+  public static EblaException gone(LeaseId id) {
+    String what = id.hasManifest() ? "snapshot " : id.changesSchema() ? "alter " : "load attempt ";
     return new EblaException(
         Code.NOT_FOUND, what + id + " has ended, or its lease has expired; run the job again");
   }

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +33,9 @@ import org.slf4j.LoggerFactory;
  * until METADATA has it, so a new file is seen at the first or second look. A reader pins a file
  * while METADATA still has it, so an old one is seen at the second or third. Snapshots, loads and
  * splits cannot move a reference meanwhile, because the looks are in the table's turn.
+ *
+ * <p>A clone refers to files in other tables' folders, under a <em>loan</em> from each. A folder's
+ * borrowers are marked with its own table, in all their turns.
  */
 final class FileCollector {
   private static final Logger LOG = LoggerFactory.getLogger(FileCollector.class);
@@ -53,14 +56,14 @@ final class FileCollector {
   }
 
   void sweep(long tableId) throws IOException, InterruptedException {
-    Set<String> garbage = new HashSet<>(folders.filesUnder(Folders.table(tableId)).keySet());
+    Marking marking = new Marking(tableId);
+    Set<String> garbage = marking.garbage;
     // Most passes find nothing, and need not trouble the servers or wait for a turn.
-    garbage.removeAll(filesOf(master.metadata().tabletsOf(tableId)));
-    Set<LeaseId> seen = new HashSet<>();
+    marking.markTablets(master.metadata().tabletsOf(tableId));
     if (!garbage.isEmpty()) {
-      markLeased(tableId, garbage, seen);
+      marking.markBorrowersAndLeases();
     }
-    if (!garbage.isEmpty() && !master.inTurn(tableId, () -> mark(tableId, garbage, seen))) {
+    if (!garbage.isEmpty() && !inTurns(marking.users, marking::markAll)) {
       return;
     }
     for (String file : garbage) {
@@ -103,46 +106,111 @@ final class FileCollector {
     }
   }
 
-  /** Takes from {@code garbage} every file that is referred to. False voids the pass. */
-  private boolean mark(long tableId, Set<String> garbage, Set<LeaseId> seen) throws IOException {
-    Set<String> answered = markPinned(garbage);
-    boolean exists = MetadataRows.isSystem(tableId) || master.catalog().byId(tableId).isPresent();
-    List<TabletRecord> tablets = master.metadata().tabletsOf(tableId);
-    // An owner that did not answer may be about to record a file that it has written.
-    if (exists
-        && !(Metadata.isWhole(tablets) && tablets.stream().allMatch(t -> t.isServedBy(answered)))) {
-      return false;
-    }
-    garbage.removeAll(filesOf(tablets));
-    markLeased(tableId, garbage, seen);
-    markPinned(garbage);
-    checkStillMaster();
-    return true;
+  /** Turns are always taken in the order of the tables' ids. */
+  private boolean inTurns(List<Long> tableIds, MasterState.Step<Boolean> work)
+      throws IOException, InterruptedException {
+    return tableIds.isEmpty()
+        ? work.run()
+        : master.inTurn(tableIds.get(0), () -> inTurns(tableIds.subList(1, tableIds.size()), work));
   }
 
-  /** What a lease holds never changes, so one that has been seen is not read again. */
-  private void markLeased(long tableId, Set<String> garbage, Set<LeaseId> seen) throws IOException {
-    for (LeaseId lease : master.leases().all()) {
-      if (lease.tableId() == tableId && seen.add(lease)) {
-        markLeased(lease, garbage);
+  /** One pass over one table's folder. */
+  private final class Marking {
+    final Set<String> garbage;
+
+    /** The table, and then its borrowers, which are all younger. */
+    List<Long> users;
+
+    private final long tableId;
+    private final Set<LeaseId> seen = new HashSet<>();
+    private final Set<Long> seenUsing = new HashSet<>();
+
+    Marking(long tableId) throws IOException {
+      this.tableId = tableId;
+      this.garbage = new HashSet<>(folders.filesUnder(Folders.table(tableId)).keySet());
+      this.users = List.of(tableId);
+    }
+
+    void markBorrowersAndLeases() throws IOException {
+      List<LeaseId> leases = master.leases().all();
+      users = usersIn(leases);
+      for (long borrower : users.subList(1, users.size())) {
+        markTablets(master.metadata().tabletsOf(borrower));
+      }
+      markLeased(leases);
+    }
+
+    /** Takes from the garbage every file that is referred to. False voids the pass. */
+    boolean markAll() throws IOException {
+      Set<String> answered = markPinned(garbage);
+      for (long user : users) {
+        boolean exists = MetadataRows.isSystem(user) || master.catalog().byId(user).isPresent();
+        List<TabletRecord> tablets = master.metadata().tabletsOf(user);
+        // An owner that did not answer may be about to record a file that it has written.
+        if (exists
+            && !(Metadata.isWhole(tablets)
+                && tablets.stream().allMatch(t -> t.isServedBy(answered)))) {
+          return false;
+        }
+        markTablets(tablets);
+      }
+      List<LeaseId> leases = master.leases().all();
+      if (!usersIn(leases).equals(users)) {
+        return false;
+      }
+      markLeased(leases);
+      markPinned(garbage);
+      checkStillMaster();
+      for (long user : users) {
+        if (user != tableId && !seenUsing.contains(user)) {
+          master.leases().end(LeaseId.ofLoan(tableId, user));
+        }
+      }
+      return true;
+    }
+
+    void markTablets(List<TabletRecord> tablets) {
+      tablets.forEach(tablet -> mark(tablet.tableId(), tablet.allSlices()));
+    }
+
+    private List<Long> usersIn(List<LeaseId> leases) {
+      Stream<Long> borrowers =
+          leases.stream()
+              .filter(lease -> lease.tableId() == tableId && lease.kind() == LeaseId.Kind.LOAN)
+              .map(LeaseId::borrowerId);
+      return Stream.concat(Stream.of(tableId), borrowers.sorted()).toList();
+    }
+
+    /** What a lease holds never changes, so one that has been seen is not read again. */
+    private void markLeased(List<LeaseId> leases) throws IOException {
+      for (LeaseId lease : leases) {
+        if (users.contains(lease.tableId()) && seen.add(lease)) {
+          if (lease.hasManifest()) {
+            markManifest(lease);
+          } else {
+            garbage.removeIf(file -> file.startsWith(Folders.loaded(lease) + "/"));
+          }
+        }
       }
     }
-  }
 
-  private void markLeased(LeaseId lease, Set<String> garbage) throws IOException {
-    if (lease.kind() == LeaseId.Kind.LOAD) {
-      garbage.removeIf(file -> file.startsWith(Folders.loaded(lease) + "/"));
-      return;
+    private void markManifest(LeaseId lease) throws IOException {
+      Optional<Bytes> inline = master.leases().manifestOf(lease);
+      if (inline.isPresent()) { // or it has been released since it was listed
+        garbage.remove(Folders.manifest(lease));
+        Manifest.read(inline.get(), folders.fs(), folders.path(Folders.manifest(lease)))
+            .tablets()
+            .forEach(tablet -> mark(lease.tableId(), tablet.stack().slices()));
+      }
     }
-    Optional<Bytes> inline = master.leases().manifestOf(lease);
-    if (inline.isEmpty()) {
-      return; // released since it was listed
-    }
-    garbage.remove(Folders.manifest(lease));
-    Manifest manifest =
-        Manifest.read(inline.get(), folders.fs(), folders.path(Folders.manifest(lease)));
-    for (Manifest.Tablet tablet : manifest.tablets()) {
-      tablet.stack().slices().forEach(slice -> garbage.remove(slice.file()));
+
+    private void mark(long user, List<Slice> slices) {
+      for (Slice slice : slices) {
+        garbage.remove(slice.file());
+        if (Folders.tableOf(slice.file()) == tableId) {
+          seenUsing.add(user);
+        }
+      }
     }
   }
 
@@ -166,7 +234,11 @@ final class FileCollector {
     String table = Folders.table(tableId);
     for (FileStatus child : folders.list(table)) {
       String load = table + "/" + child.getPath().getName();
-      if (child.isDirectory() && folders.filesUnder(load).isEmpty()) {
+      if (child.isDirectory()
+          && folders.filesUnder(load).isEmpty()
+          && LeaseId.tryParse(child.getPath().getName())
+              .filter(master.leases()::exists)
+              .isEmpty()) {
         folders.delete(load);
       }
     }
@@ -189,12 +261,5 @@ final class FileCollector {
     return log.endsWith(Folders.FENCED)
         ? log.substring(0, log.length() - Folders.FENCED.length())
         : log;
-  }
-
-  private static Set<String> filesOf(List<TabletRecord> tablets) {
-    return tablets.stream()
-        .flatMap(tablet -> tablet.allSlices().stream())
-        .map(Slice::file)
-        .collect(Collectors.toSet());
   }
 }

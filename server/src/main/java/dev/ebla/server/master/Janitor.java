@@ -2,6 +2,7 @@ package dev.ebla.server.master;
 
 import dev.ebla.client.EblaException;
 import dev.ebla.client.internal.Failures;
+import dev.ebla.model.schema.Names;
 import dev.ebla.server.coordination.Catalog;
 import dev.ebla.server.coordination.Decisions;
 import dev.ebla.server.coordination.LeaseId;
@@ -18,12 +19,16 @@ final class Janitor {
   private final MasterState master;
   private final Tables tables;
   private final Loads loads;
+  private final Alters alters;
+  private final NamedSnapshots named;
   private final FileCollector collector;
 
-  Janitor(MasterState master, Tables tables, Loads loads) {
+  Janitor(MasterState master, Tables tables, Loads loads, Alters alters, NamedSnapshots named) {
     this.master = master;
     this.tables = tables;
     this.loads = loads;
+    this.alters = alters;
+    this.named = named;
     this.collector = new FileCollector(master);
   }
 
@@ -36,22 +41,40 @@ final class Janitor {
     for (Catalog.Listing listing : master.catalog().all()) {
       if (!Tables.isLive(listing)) {
         steps.add(() -> tables.removeIfNameless(listing.table().id()));
+      } else if (Alters.isStopped(listing.table())) {
+        steps.add(() -> alters.undoInterrupted(listing.table().id()));
+      }
+    }
+    for (LeaseId lease : master.leases().all()) {
+      if (lease.changesSchema()) {
+        steps.add(() -> alters.undoInterrupted(lease.tableId()));
       }
     }
     runAll(steps);
   }
 
   synchronized void collect() throws IOException, InterruptedException {
+    // A round needs its lease's note to finish, however long the cluster has been down.
+    List<LeaseId> committing =
+        master.decisions().all().stream().map(Decisions.Round::attempt).toList();
     List<Rpc.Action> steps = new ArrayList<>();
     for (LeaseId lease : master.leases().all()) {
-      steps.add(() -> master.leases().endIfExpired(lease));
+      if (!committing.contains(lease)) {
+        steps.add(() -> master.leases().endIfExpired(lease));
+      }
     }
+    for (Catalog.Listing listing : master.catalog().all()) {
+      if (Names.isStaged(listing.table().name())) {
+        steps.add(() -> tables.dropIfAbandoned(listing.table().id()));
+      }
+    }
+    steps.add(named::sweep);
     steps.add(collector::sweepStaging);
     steps.add(collector::sweepLogs);
     long leaseAgo =
         master.node().clock().now() - TimeUnit.MICROSECONDS.convert(master.limits().lease());
     for (long tableId : collector.tablesWithFiles()) {
-      steps.add(() -> master.metadata().forgetUnnamedLoads(tableId, leaseAgo));
+      steps.add(() -> new CommittedLoads(master).forgetUnnamed(tableId, leaseAgo));
       steps.add(() -> collector.sweep(tableId));
     }
     runAll(steps);

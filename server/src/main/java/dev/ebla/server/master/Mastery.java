@@ -21,7 +21,9 @@ public final class Mastery {
     Assigner assigner = new Assigner(master);
     Tables tables = new Tables(master, assigner::wake);
     Loads loads = new Loads(master);
-    janitor = new Janitor(master, tables, loads);
+    Alters alters = new Alters(master, loads);
+    NamedSnapshots named = new NamedSnapshots(master, tables, alters);
+    janitor = new Janitor(master, tables, loads, alters, named);
     balancer = new Balancer(master, assigner::wake);
     Chore balancing = node.repeat("balancer", limits.balancerInterval(), balancer::balance);
     splitter =
@@ -31,7 +33,7 @@ public final class Mastery {
               assigner.wake();
               balancing.wake();
             });
-    node.serve(new MasterService(master, tables, loads, balancer));
+    node.serve(new MasterService(master, tables, loads, alters, named, balancer));
     assigner.start();
     new Sentry(master, assigner).start();
     node.members().onServersChanged(balancing::wake);

@@ -3,10 +3,17 @@ package dev.ebla.server.master;
 import com.google.protobuf.ByteString;
 import dev.ebla.client.EblaException;
 import dev.ebla.client.EblaException.Code;
+import dev.ebla.client.SnapshotInfo.Cause;
+import dev.ebla.client.internal.Failures;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Limits;
 import dev.ebla.model.RowRange;
+import dev.ebla.model.schema.Alteration;
+import dev.ebla.model.schema.Names;
 import dev.ebla.model.schema.TableDescriptor;
+import dev.ebla.model.schema.TableSchema;
+import dev.ebla.model.schema.TypedSchema;
+import dev.ebla.model.tablet.SliceStack;
 import dev.ebla.protocol.Packing;
 import dev.ebla.protocol.wire.SplitTabletRequest;
 import dev.ebla.server.coordination.Catalog;
@@ -15,15 +22,17 @@ import dev.ebla.server.metadata.PendingSplit;
 import dev.ebla.server.metadata.TabletRecord;
 import dev.ebla.storage.manifest.Manifest;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.LongConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Creates, splits, flushes, compacts and drops tables. */
+/** Creates, renames, splits, flushes, compacts and drops tables. */
 final class Tables {
   private static final Logger LOG = LoggerFactory.getLogger(Tables.class);
   private static final int MAX_SPLIT_KEYS = 100_000;
@@ -41,24 +50,86 @@ final class Tables {
   TableDescriptor create(TableDescriptor wanted, List<Bytes> splits, String requestId)
       throws IOException, InterruptedException {
     checkSplits(splits);
+    List<Bytes> starts = new ArrayList<>(splits);
+    TypedSchema typed = wanted.schema().typed();
+    if (typed != null) {
+      starts.addAll(typed.bucketStarts());
+    }
+    List<Manifest.Tablet> tablets =
+        PendingSplit.cut(RowRange.ALL, starts).stream()
+            .map(range -> new Manifest.Tablet(range, "", SliceStack.EMPTY))
+            .toList();
+    return create(wanted.name(), new Manifest(wanted, 0, tablets), requestId, tableId -> {});
+  }
+
+  /**
+   * Creates a table with a manifest's schema, tablets and slices.
+   *
+   * @param first is given the table's id, in its turn, before anything refers to the slices
+   */
+  TableDescriptor create(String name, Manifest content, String requestId, LongConsumer first)
+      throws IOException, InterruptedException {
     Catalog catalog = master.catalog();
-    if (catalog.byName(wanted.name()).isEmpty()) {
-      TableDescriptor table = new TableDescriptor(catalog.newId(), wanted.name(), wanted.schema());
+    if (catalog.byName(name).isEmpty()) {
+      TableSchema schema = Alteration.running(content.table().schema());
+      TableDescriptor table = new TableDescriptor(catalog.newId(), name, schema);
       master.inTurn(
-          table.id(), () -> build(table, PendingSplit.cut(RowRange.ALL, splits), requestId));
+          table.id(),
+          () -> {
+            first.accept(table.id());
+            return build(table, content, requestId);
+          });
       assignSoon.run();
     }
     return catalog
-        .byName(wanted.name())
+        .byName(name)
         .filter(listing -> listing.requestId().equals(requestId))
-        .orElseThrow(
-            () ->
-                new EblaException(
-                    Code.ALREADY_EXISTS,
-                    "table '"
-                        + wanted.name()
-                        + "' already exists; drop it, or choose another name"))
+        .orElseThrow(() -> nameTaken(name))
         .table();
+  }
+
+  /** With {@code replace}, a table that has the name is dropped in the same step. */
+  void rename(long tableId, String name, boolean replace) throws IOException, InterruptedException {
+    Names.checkNewTable(name);
+    Optional<Long> holder = idOf(name);
+    long other = holder.orElse(tableId);
+    if (other != tableId && !replace) {
+      throw nameTaken(name);
+    }
+    boolean renamed =
+        master.inTurn(
+            Math.min(tableId, other),
+            () ->
+                master.inTurn(
+                    Math.max(tableId, other),
+                    () -> idOf(name).equals(holder) && takeOver(tableId, name, holder)));
+    if (!renamed) {
+      throw Failures.unavailable("another table is being given the name '" + name + "'");
+    }
+    removeIfNameless(other);
+  }
+
+  /** Drops a staged table whose lease has ended, and renews that of one that is being loaded. */
+  void dropIfAbandoned(long tableId) throws IOException, InterruptedException {
+    LeaseId lease = LeaseId.ofStaged(tableId);
+    master.inTurn(
+        tableId,
+        () -> {
+          if (master
+              .catalog()
+              .byId(tableId)
+              .filter(t -> Names.isStaged(t.table().name()))
+              .isEmpty()) {
+            return false;
+          }
+          if (!master.leases().exists(lease)) {
+            drop(tableId);
+          } else if (master.leases().all().stream()
+              .anyMatch(one -> one.tableId() == tableId && one.kind() == LeaseId.Kind.LOAD)) {
+            master.leases().renew(lease, master.limits().lease());
+          }
+          return true;
+        });
   }
 
   void flush(long tableId) throws IOException, InterruptedException {
@@ -110,7 +181,7 @@ final class Tables {
           Optional<Catalog.Listing> nameless =
               master.catalog().byId(tableId).filter(listing -> !isLive(listing));
           if (nameless.isPresent()) {
-            remove(nameless.get().table());
+            remove(nameless.get().table(), nameless.get().state() == Catalog.State.DROPPED);
           }
           return nameless.isPresent();
         });
@@ -120,18 +191,23 @@ final class Tables {
     return listing.state() == Catalog.State.LIVE;
   }
 
-  private boolean build(TableDescriptor table, List<RowRange> ranges, String requestId)
+  private boolean build(TableDescriptor table, Manifest content, String requestId)
       throws IOException {
     master.catalog().beginCreating(table, requestId);
-    master
-        .metadata()
-        .createIfAbsent(
-            ranges.stream().map(range -> TabletRecord.empty(table.id(), range)).toList());
+    List<TabletRecord> records = new ArrayList<>();
+    for (Manifest.Tablet tablet : content.tablets()) {
+      TabletRecord empty = TabletRecord.empty(table.id(), tablet.range());
+      records.add(empty.next().stack(tablet.stack()).at(content.nowMicros()));
+    }
+    master.metadata().createIfAbsent(records);
+    if (Names.isStaged(table.name())) {
+      master.leases().grant(LeaseId.ofStaged(table.id()), master.limits().lease());
+    }
     boolean published = master.catalog().publish(table, requestId);
     if (published) {
       LOG.info("Created table {} with id {}", table.name(), table.id());
     } else {
-      remove(table);
+      remove(table, false);
     }
     return published;
   }
@@ -141,7 +217,31 @@ final class Tables {
     master.catalog().drop(listing.table());
   }
 
-  private void remove(TableDescriptor table) throws IOException {
+  private Optional<Long> idOf(String name) {
+    return master.catalog().byName(name).map(listing -> listing.table().id());
+  }
+
+  private boolean takeOver(long tableId, String name, Optional<Long> holder) {
+    Catalog catalog = master.catalog();
+    if (catalog.requireLive(tableId).name().equals(name)) {
+      return true;
+    }
+    LOG.info("Naming table {} {}", tableId, name);
+    boolean renamed =
+        catalog.rename(catalog.byId(tableId).orElseThrow(), name, holder.map(catalog::requireLive));
+    if (renamed) {
+      master.leases().end(LeaseId.ofStaged(tableId));
+    }
+    return renamed;
+  }
+
+  private static EblaException nameTaken(String name) {
+    return new EblaException(
+        Code.ALREADY_EXISTS,
+        "table '" + name + "' already exists; drop it, or choose another name");
+  }
+
+  private void remove(TableDescriptor table, boolean wasLive) throws IOException {
     for (List<TabletRecord> tablets = releaseAll(table);
         !tablets.isEmpty();
         tablets = releaseAll(table)) {
@@ -151,8 +251,11 @@ final class Tables {
               .filter(tablet -> !absorbed.contains(tablet))
               .map(tablet -> new Manifest.Tablet(tablet.range(), tablet.lastHost(), tablet.stack()))
               .toList();
-      Manifest manifest = new Manifest(table, master.node().clock().now(), last);
-      new Snapshots(master).keepForUndo(LeaseId.ofDrop(table.id()), manifest);
+      tablets.forEach(tablet -> master.node().clock().advanceTo(tablet.clockMicros()));
+      if (wasLive && !Names.isStaged(table.name())) {
+        Manifest manifest = new Manifest(table, master.node().clock().now(), last);
+        new Snapshots(master).keepForUndo(LeaseId.ofDrop(table.id()), Cause.DROP, manifest);
+      }
       master.metadata().deleteIfUnchanged(tablets);
     }
     master.metadata().forget(table.id());

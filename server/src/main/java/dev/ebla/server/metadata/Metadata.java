@@ -5,7 +5,6 @@ import dev.ebla.client.internal.Connection;
 import dev.ebla.client.internal.Failures;
 import dev.ebla.client.internal.Scan;
 import dev.ebla.model.Bytes;
-import dev.ebla.model.Cell;
 import dev.ebla.model.Row;
 import dev.ebla.model.RowMutation;
 import dev.ebla.model.RowRange;
@@ -18,7 +17,6 @@ import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.protocol.Call;
 import dev.ebla.protocol.Location;
 import dev.ebla.protocol.MetadataRows;
-import dev.ebla.server.coordination.LeaseId;
 import dev.ebla.server.coordination.Zk;
 import dev.ebla.server.metadata.Event.Kind;
 import java.util.Collection;
@@ -27,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +36,7 @@ public final class Metadata {
   private static final String ROOT_NODE = "root-tablet";
   private static final Bytes VERSION = Bytes.utf8("version");
   private static final Bytes TABLET = Bytes.utf8("tablet");
-  private static final Bytes ATTEMPT = Bytes.utf8("attempt");
+
   private static final Selection WITHOUT_EVENTS =
       Selection.NEWEST.family(MetadataRows.LOCATION).family(MetadataRows.STATE);
 
@@ -150,49 +147,11 @@ public final class Metadata {
         .forEach(Failures::await);
   }
 
-  /** The attempt that committed the load of which {@code attempt} is one, if any has. */
-  public Optional<LeaseId> winnerOf(LeaseId attempt) {
-    return get(MetadataRows.METADATA, loadKey(attempt))
-        .flatMap(row -> row.value(MetadataRows.STATE, ATTEMPT))
-        .map(value -> LeaseId.parse(value.toUtf8()));
-  }
-
-  public void recordWinner(LeaseId attempt) {
-    RowMutation row =
-        RowMutation.builder(loadKey(attempt))
-            .set(MetadataRows.STATE, ATTEMPT, Bytes.utf8(attempt.toString()))
-            .build();
-    Call firstOnly = new Call.MutateIf(MetadataRows.STATE, ATTEMPT, null, row);
-    Failures.await(connection.call(MetadataRows.METADATA, firstOnly));
-  }
-
   /** Forgets the load ids and the markers of a dropped table, whose records have been deleted. */
   public void forget(long tableId) {
-    deleteRows(Bytes.ofLong(tableId), row -> true);
-  }
-
-  /** Forgets loads that had no id. Their record only answers a commit whose reply was lost. */
-  public void forgetUnnamedLoads(long tableId, long beforeMicros) {
-    deleteRows(
-        MetadataRows.loadKey(tableId, Bytes.EMPTY),
-        winner ->
-            winner.timestamp() < beforeMicros
-                && !LeaseId.parse(winner.value().toUtf8()).isNamedLoad());
-  }
-
-  /** Forgets the loads that a restore has undone, so that their ids can load again. */
-  public void forgetLoadsBetween(long tableId, long afterMicros, long beforeMicros) {
-    deleteRows(
-        MetadataRows.loadKey(tableId, Bytes.EMPTY),
-        winner -> afterMicros < winner.timestamp() && winner.timestamp() < beforeMicros);
-  }
-
-  private void deleteRows(Bytes prefix, Predicate<Cell> byFirstCell) {
-    for (Row row : rows(MetadataRows.METADATA, RowSet.of(RowRange.prefix(prefix)))) {
-      if (byFirstCell.test(row.cells().get(0))) {
-        Call delete = new Call.Mutate(RowMutation.builder(row.key()).deleteRow().build());
-        Failures.await(connection.call(MetadataRows.METADATA, delete));
-      }
+    for (Row row : rows(MetadataRows.METADATA, RowSet.of(RowRange.prefix(Bytes.ofLong(tableId))))) {
+      Call delete = new Call.Mutate(RowMutation.builder(row.key()).deleteRow().build());
+      Failures.await(connection.call(MetadataRows.METADATA, delete));
     }
   }
 
@@ -230,10 +189,6 @@ public final class Metadata {
 
   private static boolean applied(CompletableFuture<Bytes> reply) {
     return new ByteReader(Failures.await(reply).sharedArray()).readBoolean();
-  }
-
-  private static Bytes loadKey(LeaseId attempt) {
-    return MetadataRows.loadKey(attempt.tableId(), Bytes.utf8(attempt.key()));
   }
 
   private static RowMutation rowOf(TabletRecord tablet, Event event) {

@@ -1,29 +1,36 @@
 package dev.ebla.server.metadata;
 
-import dev.ebla.model.Bytes;
 import dev.ebla.model.RowRange;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
+import dev.ebla.model.schema.TableSchema;
 import dev.ebla.model.tablet.Slice;
 import dev.ebla.model.tablet.SliceStack;
 import dev.ebla.server.coordination.Decisions;
-import java.util.ArrayList;
+import dev.ebla.server.coordination.LeaseId;
+import dev.ebla.storage.entry.Entry;
 import java.util.List;
 
-/** A tablet's share of a load whose round may or may not have been decided. */
+/** A tablet's share of a load, an alter or a restore whose round may not have been decided. */
 public record PendingLoad(Decisions.Round round, SliceStack slices, RowSet overwrite) {
   public PendingLoad clip(RowRange tablet) {
     return new PendingLoad(round, slices.clip(tablet), overwrite.intersect(tablet));
   }
 
-  /** The stack without the overwritten rows, and with this load on top. */
-  public SliceStack applyTo(SliceStack stack, long timestamp) {
-    List<RowRange> kept = rangesKept();
-    List<Slice> old =
-        stack.slices().stream().flatMap(slice -> kept.stream().map(slice::clip)).toList();
-    return new SliceStack(old)
-        .push(slices.slices().stream().map(slice -> slice.withTimestamp(timestamp)).toList());
+  /** Whether the decision also gives the table a new schema. Every tablet then takes part. */
+  public boolean changesSchema() {
+    return round.attempt().kind() != LeaseId.Kind.LOAD;
+  }
+
+  /** The stack without the overwritten rows and the groups that are gone, and with this on top. */
+  public SliceStack applyTo(SliceStack stack, TableSchema schema, long timestamp) {
+    List<Slice> kept =
+        stack.without(overwrite).slices().stream()
+            .filter(slice -> schema.groups().stream().anyMatch(g -> g.id() == slice.groupId()))
+            .toList();
+    return new SliceStack(kept)
+        .push(slices.slices().stream().map(slice -> stamp(slice, timestamp)).toList());
   }
 
   public void writeTo(ByteWriter out) {
@@ -36,17 +43,9 @@ public record PendingLoad(Decisions.Round round, SliceStack slices, RowSet overw
         Decisions.Round.parse(in.readString()), SliceStack.readFrom(in), in.readRows());
   }
 
-  private List<RowRange> rangesKept() {
-    List<RowRange> kept = new ArrayList<>();
-    Bytes from = Bytes.EMPTY;
-    for (RowRange removed : overwrite.ranges()) {
-      kept.add(new RowRange(from, removed.start()));
-      from = removed.end();
-      if (from == null) {
-        return kept;
-      }
-    }
-    kept.add(RowRange.from(from));
-    return kept;
+  /** A slice of a snapshot keeps the timestamp that its own load gave it. */
+  private Slice stamp(Slice slice, long timestamp) {
+    boolean hasNone = slice.timestamp() == 0 || slice.timestamp() == Entry.UNSTAMPED;
+    return hasNone && !changesSchema() ? slice.withTimestamp(timestamp) : slice;
   }
 }

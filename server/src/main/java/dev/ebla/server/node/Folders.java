@@ -21,6 +21,12 @@ public record Folders(FileSystem fs, Path root) {
     return TABLES + "/" + tableId;
   }
 
+  /** The table in whose folder a file is. */
+  public static long tableOf(String file) {
+    int start = TABLES.length() + 1;
+    return Long.parseLong(file, start, file.indexOf('/', start), 10);
+  }
+
   public static String newSSTable(long tableId) {
     return table(tableId) + "/" + LeaseId.randomHex() + ".sst";
   }

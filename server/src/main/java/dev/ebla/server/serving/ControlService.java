@@ -11,6 +11,8 @@ import dev.ebla.protocol.wire.MoveRequest;
 import dev.ebla.protocol.wire.Nothing;
 import dev.ebla.protocol.wire.OpenRequest;
 import dev.ebla.protocol.wire.PrepareLoadRequest;
+import dev.ebla.protocol.wire.RewriteReply;
+import dev.ebla.protocol.wire.RewriteRequest;
 import dev.ebla.protocol.wire.ServerId;
 import dev.ebla.protocol.wire.Size;
 import dev.ebla.protocol.wire.SplitProposals;
@@ -30,6 +32,7 @@ import java.util.concurrent.Executor;
 /** The master's requests. Long flushes have threads of their own, so that pauses stay short. */
 final class ControlService extends TabletControlGrpc.TabletControlImplBase {
   private static final int FLUSH_THREADS = 4;
+  private static final int REWRITE_THREADS = 2;
   private static final int COMMIT_THREADS = 16;
 
   private final TabletHost host;
@@ -38,6 +41,7 @@ final class ControlService extends TabletControlGrpc.TabletControlImplBase {
   private final ServerLock lock;
   private final Executor flushes;
   private final Executor commits;
+  private final Executor rewrites;
   private final Executor compactions;
   private final Upkeep upkeep;
   private final Handovers handovers;
@@ -54,6 +58,7 @@ final class ControlService extends TabletControlGrpc.TabletControlImplBase {
     this.recovery = recovery;
     this.lock = lock;
     this.flushes = host.node().pool("flush", FLUSH_THREADS);
+    this.rewrites = host.node().pool("rewrite", REWRITE_THREADS);
     this.commits = host.node().pool("commit", COMMIT_THREADS);
     this.compactions = host.node().pool("compact", CompactionSchedule.THREADS);
     this.upkeep = upkeep;
@@ -157,6 +162,11 @@ final class ControlService extends TabletControlGrpc.TabletControlImplBase {
   @Override
   public void resolveLoad(TabletId id, StreamObserver<Nothing> master) {
     Rpc.perform(commits, master, () -> tablets.named(id).resolveLoad());
+  }
+
+  @Override
+  public void rewrite(RewriteRequest request, StreamObserver<RewriteReply> master) {
+    Rpc.answer(rewrites, master, () -> Rewriter.run(host.node().folders(), request));
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.ebla.model.Bytes;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.protocol.MetadataRows;
 import dev.ebla.protocol.ServerInfo;
+import dev.ebla.server.coordination.Catalog;
 import dev.ebla.server.metadata.TabletRecord;
 import dev.ebla.server.node.Folders;
 import dev.ebla.server.tablet.OwnedTablet;
@@ -59,7 +60,9 @@ final class Recovery {
   /** The master has fenced the log of every owner that {@code records} name. */
   void open(List<TableDescriptor> tables, List<TabletRecord> records) throws IOException {
     Map<Long, TableDescriptor> byId = new HashMap<>();
-    tables.forEach(table -> byId.put(table.id(), table));
+    // Read after the records: an alter that comes later still changes those, and the claims fail.
+    Catalog catalog = new Catalog(host.node().zk());
+    tables.forEach(table -> byId.put(table.id(), catalog.latest(table)));
     List<TabletRecord> mine = begin(records);
     List<Claim> running = new ArrayList<>();
     Function<TabletRecord, Replayed> start =

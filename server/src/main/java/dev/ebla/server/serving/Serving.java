@@ -92,6 +92,7 @@ public final class Serving {
     node.serve(new DataService(host, tablets, lock, limits));
     node.serve(new ControlService(host, tablets, recovery, upkeep, handovers, lock));
     node.serve(new SortService(node));
+    node.serve(new SnapshotService(node));
   }
 
   /** Flushes the tablets of the chosen tables, and runs the compactions that are then due. */

@@ -8,6 +8,7 @@ import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.model.tablet.Slice;
 import dev.ebla.model.tablet.SliceStack;
 import dev.ebla.protocol.ServerInfo;
+import dev.ebla.server.coordination.Catalog;
 import dev.ebla.server.metadata.Event;
 import dev.ebla.server.metadata.Event.Kind;
 import dev.ebla.server.metadata.PendingLoad;
@@ -36,7 +37,10 @@ public final class OwnedTablet {
   private static final Logger LOG = LoggerFactory.getLogger(OwnedTablet.class);
 
   private final TabletHost host;
-  private final Tablet tablet;
+
+  /** Replaced, while paused and flushed, when the schema changes. */
+  private volatile Tablet tablet;
+
   private final long ownedSince = System.nanoTime();
   private final LongAdder requests = new LongAdder();
   private volatile long loadPendingSince = System.nanoTime();
@@ -90,7 +94,8 @@ public final class OwnedTablet {
 
   /** Whether it has been released. */
   public boolean isClosed() {
-    return tablet.isClosed();
+    Tablet seen = tablet;
+    return seen.isClosed() && seen.equals(tablet);
   }
 
   public void countRequest() {
@@ -208,13 +213,19 @@ public final class OwnedTablet {
     return pieces;
   }
 
-  /** Records the load as pending, and stays paused until it is resolved. Returns the old stack. */
+  /**
+   * Records the load as pending, in place of any of the same round, and stays paused until it is
+   * resolved. Returns the old stack.
+   */
   public synchronized SliceStack prepareLoad(PendingLoad load) throws IOException {
-    pauseAndFlush();
-    loadPendingSince = System.nanoTime();
+    PendingLoad earlier = tablet.record().load();
+    if (earlier == null || !earlier.round().equals(load.round())) {
+      pauseAndFlush();
+      loadPendingSince = System.nanoTime();
+    }
     commit(
         tablet.record().next().load(load),
-        Kind.LOADED,
+        load.changesSchema() ? Kind.ALTERED : Kind.LOADED,
         "prepared, with " + load.slices().slices().size() + " slices");
     return tablet.record().stack();
   }
@@ -227,15 +238,30 @@ public final class OwnedTablet {
     if (load != null) {
       TabletRecord.Next next = record.next().load(null);
       Optional<Long> timestamp = host.decisions().settle(load.round());
+      Tablet paused = tablet;
+      boolean altered = timestamp.isPresent() && load.changesSchema();
+      TableDescriptor table =
+          altered ? new Catalog(host.node().zk()).latest(paused.table()) : paused.table();
+      if (altered && record.dirtyMicros() == 0 && !record.stack().isEmpty()) {
+        next.dirty(host.clock().now());
+      }
       if (timestamp.isPresent()) {
         host.clock().advanceTo(timestamp.get());
-        next.stack(load.applyTo(record.stack(), timestamp.get()));
+        next.stack(load.applyTo(record.stack(), table.schema(), timestamp.get()));
         if (!load.overwrite().isEmpty()) {
           next.overwritten(timestamp.get());
         }
       }
-      commit(next, Kind.LOADED, timestamp.isPresent() ? "committed" : "aborted");
-      tablet.resume();
+      commit(
+          next,
+          load.changesSchema() ? Kind.ALTERED : Kind.LOADED,
+          timestamp.isPresent() ? "committed" : "aborted");
+      if (altered) {
+        tablet = new Tablet(host, table, paused.record());
+        paused.close();
+      } else {
+        paused.resume();
+      }
     }
   }
 

@@ -34,6 +34,11 @@ public final class Lease {
     this.renewedMillis = renewedMillis;
   }
 
+  /** For a snapshot that is read with no cluster. */
+  public static Lease none() {
+    return new Lease("", "", Clock.systemUTC());
+  }
+
   public String cluster() {
     return cluster;
   }
@@ -64,6 +69,9 @@ public final class Lease {
   /** Fails if the lease is gone. */
   public void renew() {
     renewedMillis = clock.millis();
+    if (cluster.isEmpty()) {
+      return;
+    }
     try (EblaClient client = EblaClient.connect(cluster)) {
       JobControl.of(client).renewSnapshot(id);
     }

@@ -1,75 +1,75 @@
 package dev.ebla.batch.read;
 
 import dev.ebla.model.Row;
-import dev.ebla.model.RowSet;
 import dev.ebla.model.Selection;
 import dev.ebla.model.schema.Field;
-import dev.ebla.storage.FileSystems;
-import dev.ebla.storage.merge.BatchCursor;
-import dev.ebla.storage.merge.RowCursor;
-import dev.ebla.storage.merge.TabletView;
-import dev.ebla.storage.sstable.SSTableStore;
+import dev.ebla.storage.merge.Source;
 import dev.ebla.storage.vector.Batch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a split's SSTables straight from the file system, at no cost to the servers.
+ * Reads a split: straight from the file system, at no cost to the servers, or else from one of
+ * them.
  *
  * @param <T> rows, or batches of columns
  */
 public final class SplitReader<T> implements Closeable {
-  /** Enough for neighbouring ranges to share a block. */
-  private static final long CACHE_BYTES = 8 << 20;
-
+  /** Starts the scan of the piece with an index. */
   @FunctionalInterface
-  private interface Source<T> {
-    @Nullable T next() throws IOException;
-  }
-
-  @FunctionalInterface
-  private interface Opener<T> {
-    Source<T> open(TabletView view, RowSet rows) throws IOException;
+  public interface Opener<T> {
+    Source<T> open(PieceReader reader, int piece) throws IOException;
   }
 
   private final Split split;
-  private final SSTableStore store;
+  private final PieceReader reader;
   private final Opener<T> opener;
   private @Nullable Source<T> source;
   private int piecesDone;
 
-  private SplitReader(Split split, Configuration conf, Opener<T> opener) throws IOException {
+  /** Closes {@code reader} when it is closed. */
+  public SplitReader(Split split, PieceReader reader, Opener<T> opener) {
     this.split = split;
-    this.store =
-        new SSTableStore(
-            FileSystems.shared(split.root(), conf), new Path(split.root()), CACHE_BYTES);
+    this.reader = reader;
     this.opener = opener;
+  }
+
+  static <T> SplitReader<T> of(Split split, Configuration conf, Opener<T> opener)
+      throws IOException {
+    return new SplitReader<>(split, PieceReader.of(conf, split), opener);
   }
 
   public static SplitReader<Row> ofRows(Split split, Configuration conf, Selection selection)
       throws IOException {
-    return new SplitReader<>(
-        split,
-        conf,
-        (view, rows) -> {
-          RowCursor cursor = view.scan(rows, selection);
-          return () -> cursor.nextRow() ? cursor.readRow() : null;
-        });
+    return of(
+        split, conf, (reader, piece) -> reader.rows(split, split.pieces().get(piece), selection));
+  }
+
+  /**
+   * A row of more than {@code maxCells} comes as several, one after the other, with the same key.
+   */
+  public static SplitReader<Row> ofRows(
+      Split split, Configuration conf, Selection selection, int maxCells) throws IOException {
+    if (maxCells < 1) {
+      throw new IllegalArgumentException("a row's part takes at least 1 cell, not " + maxCells);
+    }
+    return maxCells == Integer.MAX_VALUE
+        ? ofRows(split, conf, selection)
+        : of(
+            split,
+            conf,
+            (reader, piece) ->
+                new JoinedRows(
+                    reader.parts(split, split.pieces().get(piece), selection), maxCells));
   }
 
   public static SplitReader<Batch> ofFields(Split split, Configuration conf, List<Field> fields)
       throws IOException {
-    return new SplitReader<>(
-        split,
-        conf,
-        (view, rows) -> {
-          BatchCursor cursor = view.scanFields(rows, fields);
-          return cursor::next;
-        });
+    return of(
+        split, conf, (reader, piece) -> reader.fields(split, split.pieces().get(piece), fields));
   }
 
   /** Null after the last. */
@@ -77,17 +77,13 @@ public final class SplitReader<T> implements Closeable {
     split.lease().keep();
     while (piecesDone < split.pieces().size()) {
       if (source == null) {
-        Split.Piece piece = split.pieces().get(piecesDone);
-        TabletView view =
-            new TabletView(
-                split.table().schema(), List.of(), piece.stack(), store, split.nowMicros());
-        source = opener.open(view, piece.rows());
+        source = opener.open(reader, piecesDone);
       }
       T next = source.next();
       if (next != null) {
         return next;
       }
-      store.close();
+      reader.endScans();
       source = null;
       piecesDone++;
     }
@@ -101,6 +97,6 @@ public final class SplitReader<T> implements Closeable {
 
   @Override
   public void close() {
-    store.close();
+    reader.close();
   }
 }

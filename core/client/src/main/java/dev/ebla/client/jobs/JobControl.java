@@ -15,6 +15,7 @@ import dev.ebla.protocol.wire.CommitLoadRequest;
 import dev.ebla.protocol.wire.LeaseRequest;
 import dev.ebla.protocol.wire.OpenSnapshotReply;
 import dev.ebla.protocol.wire.OpenSnapshotRequest;
+import dev.ebla.protocol.wire.SnapshotRequest;
 import java.net.URI;
 import java.util.List;
 
@@ -45,7 +46,17 @@ public final class JobControl {
             .setTableId(client.admin().describeTable(table).id())
             .setRows(Packing.packRows(rows))
             .build();
-    OpenSnapshotReply reply = connection.askMaster(master -> master.openSnapshot(request));
+    return held(connection.askMaster(master -> master.openSnapshot(request)));
+  }
+
+  /** Holds a snapshot that has a name, so that the job can finish even if that is deleted. */
+  public JobSnapshot openNamedSnapshot(String name) {
+    SnapshotRequest request =
+        SnapshotRequest.newBuilder().setId(client.admin().describeSnapshot(name).id()).build();
+    return held(connection.askMaster(master -> master.openNamedSnapshot(request)));
+  }
+
+  private static JobSnapshot held(OpenSnapshotReply reply) {
     return new JobSnapshot(
         reply.getId(),
         URI.create(reply.getRoot()),
@@ -68,10 +79,11 @@ public final class JobControl {
    * stands for one that no other attempt has.
    */
   public LoadTicket beginLoad(String table, String loadId) {
-    TableDescriptor descriptor = client.admin().describeTable(table);
+    long tableId = client.admin().describeTable(table).id();
     BeginLoadRequest request =
-        BeginLoadRequest.newBuilder().setTableId(descriptor.id()).setLoadId(loadId).build();
+        BeginLoadRequest.newBuilder().setTableId(tableId).setLoadId(loadId).build();
     BeginLoadReply reply = connection.askMaster(master -> master.beginLoad(request));
+    TableDescriptor descriptor = Packing.table(reply.getTable());
     return new LoadTicket(
         reply.getAttemptId(),
         descriptor,
@@ -91,7 +103,7 @@ public final class JobControl {
    * Puts the staged slices on top of the table, in every tablet or in none. It is safe to repeat.
    *
    * @param newestFirst slices of files in the staging folder, named relative to the root. They may
-   *     span tablets, and take the commit's timestamp.
+   *     span tablets, and take the commit's timestamp unless they have one.
    * @param overwrite the rows that are removed first
    * @return false if another attempt committed this load id
    */

@@ -8,7 +8,7 @@ import java.net.URI;
  * A table as it stood when a job was planned. Its files stay while its lease is renewed.
  *
  * @param manifestFile relative to {@code root}
- * @param manifest the manifest itself if it is so small that it has no file; otherwise empty
+ * @param manifest its encoding. A small one has no file.
  */
 public record JobSnapshot(String id, URI root, String manifestFile, Bytes manifest)
     implements Serializable {}

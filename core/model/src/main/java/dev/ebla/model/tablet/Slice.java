@@ -1,9 +1,13 @@
 package dev.ebla.model.tablet;
 
+import dev.ebla.model.Bytes;
 import dev.ebla.model.RowRange;
+import dev.ebla.model.RowSet;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The rows of one SSTable that lie in a range: one layer of a tablet's locality group.
@@ -18,6 +22,25 @@ public record Slice(int groupId, String file, long fileBytes, RowRange range, lo
   /** The part of this slice within {@code rows}, which may be empty. */
   public Slice clip(RowRange rows) {
     return new Slice(groupId, file, fileBytes, range.intersect(rows), timestamp);
+  }
+
+  /** The parts of this slice outside {@code rows}, some of which may be empty. */
+  public List<Slice> without(RowSet rows) {
+    List<Slice> parts = new ArrayList<>();
+    Bytes from = Bytes.EMPTY;
+    for (RowRange removed : rows.intersect(range).ranges()) {
+      parts.add(clip(new RowRange(from, removed.start())));
+      from = removed.end();
+      if (from == null) {
+        return parts;
+      }
+    }
+    parts.add(clip(RowRange.from(from)));
+    return parts;
+  }
+
+  public Slice withGroupId(int newGroupId) {
+    return new Slice(newGroupId, file, fileBytes, range, timestamp);
   }
 
   public Slice withFile(String newFile) {

@@ -1,10 +1,16 @@
 package dev.ebla.model.tablet;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import dev.ebla.model.RowRange;
+import dev.ebla.model.RowSet;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +36,20 @@ public record SliceStack(List<Slice> slices) implements Serializable {
 
   public SliceStack clip(RowRange rows) {
     return new SliceStack(slices.stream().map(slice -> slice.clip(rows)).toList());
+  }
+
+  public SliceStack without(RowSet rows) {
+    return new SliceStack(slices.stream().flatMap(slice -> slice.without(rows).stream()).toList());
+  }
+
+  /** The parts of these slices that {@code other} does not have. */
+  public SliceStack notIn(SliceStack other) {
+    Map<String, List<RowRange>> shared =
+        other.slices.stream().collect(groupingBy(Slice::file, mapping(Slice::range, toList())));
+    return new SliceStack(
+        slices.stream()
+            .flatMap(s -> s.without(new RowSet(shared.getOrDefault(s.file(), List.of()))).stream())
+            .toList());
   }
 
   public List<Slice> ofGroup(int groupId) {

@@ -1,16 +1,20 @@
 package dev.ebla.storage.manifest;
 
+import com.google.common.collect.Lists;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.RowRange;
+import dev.ebla.model.RowSet;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
 import dev.ebla.model.codec.CorruptDataException;
 import dev.ebla.model.codec.SchemaCodec;
+import dev.ebla.model.schema.Names;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.model.tablet.SliceStack;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -24,6 +28,8 @@ import org.apache.hadoop.fs.Path;
  * @param tablets in key order
  */
 public record Manifest(TableDescriptor table, long nowMicros, List<Tablet> tablets) {
+  public static final String NAMED_FOLDER = "snapshots";
+
   private static final int VERSION = 1;
 
   /** One tablet, and the host that served it, which is likely to hold its blocks. */
@@ -31,6 +37,34 @@ public record Manifest(TableDescriptor table, long nowMicros, List<Tablet> table
 
   public Manifest {
     tablets = List.copyOf(tablets);
+  }
+
+  /** The slices of all tablets within {@code range}, as one stack. */
+  public SliceStack stackOf(RowRange range) {
+    // The search never finds an equal, and so ends at the first tablet that reaches the range.
+    List<Boolean> reaches = Lists.transform(tablets, t -> !t.range().endsAtOrBefore(range.start()));
+    int first = -Collections.binarySearch(reaches, true, (one, key) -> one ? 1 : -1) - 1;
+    return new SliceStack(
+        tablets.subList(first, tablets.size()).stream()
+            .takeWhile(tablet -> !range.endsAtOrBefore(tablet.range().start()))
+            .flatMap(tablet -> tablet.stack().clip(range).slices().stream())
+            .toList());
+  }
+
+  /** Whether the tablets hold each of {@code rows} once. */
+  public boolean tiles(RowSet rows) {
+    List<RowRange> ranges = tablets.stream().map(Tablet::range).toList();
+    boolean sound = rows.intersect(new RowSet(ranges)).equals(rows);
+    for (int i = 1; i < ranges.size(); i++) {
+      sound &= ranges.get(i - 1).endsAtOrBefore(ranges.get(i).start());
+    }
+    return sound;
+  }
+
+  /** Where a named snapshot's manifest is found without the cluster, relative to the root. */
+  public static String fileOf(String snapshot) {
+    Names.check("snapshot", snapshot);
+    return NAMED_FOLDER + "/" + snapshot + ".manifest";
   }
 
   /** The manifest that is {@code inline} or, if that is empty, in {@code file}. */
