@@ -3,6 +3,7 @@ package dev.ebla.storage;
 import java.io.IOException;
 import java.net.URI;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.fs.FileSystem;
 
 /** Opens the file system under a cluster. */
@@ -23,7 +24,10 @@ public final class FileSystems {
    */
   public static FileSystem open(URI root, Configuration conf) throws IOException {
     if (!"file".equals(root.getScheme())) {
-      return FileSystem.newInstance(root, closingPromptly(conf));
+      Configuration own = closingPromptly(conf);
+      // Hadoop would close it on SIGTERM, under a server that is still flushing its tablets.
+      own.setBoolean(CommonConfigurationKeysPublic.FS_AUTOMATIC_CLOSE_KEY, false);
+      return FileSystem.newInstance(root, own);
     }
     FileSystem local = new SyncingLocalFileSystem();
     local.initialize(root, conf);
