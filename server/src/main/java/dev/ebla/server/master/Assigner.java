@@ -74,7 +74,19 @@ final class Assigner {
   void fence(ServerInfo dead) throws IOException, InterruptedException {
     Folders folders = master.folders();
     synchronized (fencing.intern(dead)) {
-      LogFence.fence(folders.fs(), folders.log(dead.id()), folders.fencedLog(dead.id()));
+      LogFence.fence(
+          folders.fs(),
+          folders.log(dead.id()),
+          folders.fencedLog(dead.id()),
+          () -> sortFullFiles(dead));
+    }
+  }
+
+  private void sortFullFiles(ServerInfo dead) {
+    List<ServerInfo> others = new ArrayList<>(master.node().members().liveServers().values());
+    others.remove(dead);
+    if (!others.isEmpty()) {
+      new LogSorter(master).sortAllButLast(dead, others);
     }
   }
 

@@ -8,7 +8,6 @@ import dev.ebla.protocol.wire.Nothing;
 import dev.ebla.protocol.wire.SortRequest;
 import dev.ebla.server.metadata.TabletRecord;
 import dev.ebla.server.node.Folders;
-import dev.ebla.storage.commitlog.DamagedLogException;
 import dev.ebla.storage.commitlog.FencedLog;
 import dev.ebla.storage.commitlog.LogSegment;
 import dev.ebla.storage.commitlog.SortedLog;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,7 +37,7 @@ final class LogSorter {
   }
 
   /** Returns when every segment that these tablets need is sorted, or has been tried. */
-  void sortFor(List<TabletRecord> tablets, List<ServerInfo> servers) throws IOException {
+  void sortFor(List<TabletRecord> tablets, List<ServerInfo> servers) {
     Map<String, Long> floors = new HashMap<>();
     for (TabletRecord tablet : tablets) {
       ServerInfo dead = tablet.owner();
@@ -45,9 +45,19 @@ final class LogSorter {
         floors.merge(dead.id(), tablet.floor(), Math::min);
       }
     }
+    sort(floors, segment -> true, servers);
+  }
+
+  /** For the time in which HDFS closes a log's last file. */
+  void sortAllButLast(ServerInfo dead, List<ServerInfo> servers) {
+    sort(Map.of(dead.id(), 0L), segment -> !segment.isLast(), servers);
+  }
+
+  private void sort(
+      Map<String, Long> floors, Predicate<LogSegment> chosen, List<ServerInfo> servers) {
     List<Future<Nothing>> replies = new ArrayList<>();
     for (Map.Entry<String, Long> log : floors.entrySet()) {
-      for (LogSegment segment : unsorted(log.getKey(), log.getValue())) {
+      for (LogSegment segment : unsorted(log.getKey(), log.getValue(), chosen)) {
         int turn = replies.size();
         ServerInfo server = servers.get(turn % servers.size());
         SortRequest request =
@@ -71,17 +81,17 @@ final class LogSorter {
     }
   }
 
-  private List<LogSegment> unsorted(String serverId, long floor) throws IOException {
+  private List<LogSegment> unsorted(String serverId, long floor, Predicate<LogSegment> chosen) {
     Folders folders = master.folders();
     List<LogSegment> unsorted = new ArrayList<>();
     try {
       for (LogSegment segment :
           FencedLog.list(folders.fs(), folders.fencedLog(serverId)).above(floor)) {
-        if (!SortedLog.isSorted(folders.fs(), segment)) {
+        if (chosen.test(segment) && !SortedLog.isSorted(folders.fs(), segment)) {
           unsorted.add(segment);
         }
       }
-    } catch (DamagedLogException e) {
+    } catch (IOException e) {
       LOG.warn("Cannot sort a log: {}", e.getMessage());
     }
     return unsorted;

@@ -99,6 +99,11 @@ public final class Node implements AutoCloseable {
       address = HostAndPort.fromParts(settings.host(), port).toString();
       connection = new Connection("ebla://" + address, METADATA_TIMEOUT);
       activities.push(connection);
+      Chore departures =
+          repeat(
+              "watch for departures", Duration.ofMinutes(1), new Departures(members, connection));
+      members.onServersChanged(departures::wake);
+      departures.wake();
     } catch (IOException | RuntimeException e) {
       close();
       throw e;

@@ -90,6 +90,7 @@ public final class Connection implements AutoCloseable {
    * Fails the calls that wait for a server which is known to be dead, so that they go elsewhere.
    */
   public void abandon(String address) {
+    locator.forgetServer(address);
     links.drop(address);
   }
 

@@ -6,7 +6,9 @@ import dev.ebla.protocol.Transport;
 import io.grpc.ConnectivityState;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
@@ -22,6 +24,7 @@ final class Links implements AutoCloseable {
   private final Map<String, Transport.Link> links = new HashMap<>(); // guarded by this
   private final Map<String, CallStream> streams = new ConcurrentHashMap<>();
   private final Map<Transport.Link, Integer> checksConnecting = new HashMap<>(); // guarded by this
+  private final Set<Transport.Link> wasReady = new HashSet<>(); // guarded by this
   private boolean closed; // guarded by this
 
   /** {@code onLost} is told the address of a server whose connection has failed. */
@@ -94,19 +97,24 @@ final class Links implements AutoCloseable {
 
   /**
    * The kernel accepts connections for a frozen process. gRPC would wait for its greeting for ever,
-   * since pings start only after that.
+   * since pings start only after that. It would also connect again, unasked, once a ping has
+   * failed.
    */
   private synchronized Map<String, Transport.Link> takeStuckLinks() {
     checksConnecting.keySet().removeIf(link -> !isConnecting(link));
     Map<String, Transport.Link> stuck = new HashMap<>();
     links.forEach(
         (address, link) -> {
-          if (isConnecting(link)
-              && checksConnecting.merge(link, 1, Integer::sum) > CHECKS_TO_CONNECT) {
+          if (link.channel().getState(false) == ConnectivityState.READY) {
+            wasReady.add(link);
+          } else if (wasReady.contains(link)
+              || (isConnecting(link)
+                  && checksConnecting.merge(link, 1, Integer::sum) > CHECKS_TO_CONNECT)) {
             stuck.put(address, link);
           }
         });
     links.keySet().removeAll(stuck.keySet());
+    wasReady.retainAll(new HashSet<>(links.values()));
     return stuck;
   }
 

@@ -14,14 +14,17 @@ import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.protocol.Location;
 import dev.ebla.protocol.MetadataRows;
 import dev.ebla.protocol.Packing;
+import dev.ebla.protocol.ServerInfo;
 import dev.ebla.protocol.wire.ScanRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,12 @@ final class Locator {
 
   private final Connection connection;
   private final Map<Long, TableCache> tables = new ConcurrentHashMap<>();
+
+  /** The addresses whose connections have failed, until they are seen to hold a lock. */
+  private final Set<String> suspects = ConcurrentHashMap.newKeySet();
+
+  private final Set<String> deadServerIds = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean serverLost = new AtomicBoolean();
 
   /** Lookups of one table take turns on its monitor. */
   private static final class TableCache {
@@ -81,10 +90,19 @@ final class Locator {
       }
       RowRange affected = RowRange.ALL;
       try {
+        if (serverLost.getAndSet(false)) {
+          // Or every server that the directory knows could be replaced, one by one, unnoticed.
+          connection.directory().locate();
+        }
         List<Location> tablets = read(table, row);
+        Location found = tablets.get(0);
+        affected = found.range();
+        judge(found.owner());
         tablets.forEach(tablet -> remember(cache, tablet));
-        affected = tablets.get(0).range();
-        return served(table, row, tablets.get(0));
+        if (isInDoubt(served(table, row, found))) {
+          throw noServer(table, found);
+        }
+        return found;
       } catch (EblaException e) {
         cache.failure = new Failure(affected, e, System.nanoTime());
         throw e;
@@ -99,6 +117,8 @@ final class Locator {
   /** Spares each of a dead server's tablets from finding out for itself. */
   void forgetServer(String address) {
     connection.directory().askLast(address);
+    suspects.add(address);
+    serverLost.set(true);
     for (TableCache cache : tables.values()) {
       cache.byStart.values().removeIf(tablet -> addressOf(tablet).equals(address));
     }
@@ -126,12 +146,33 @@ final class Locator {
     return tables.computeIfAbsent(table.id(), id -> new TableCache());
   }
 
-  private static void remember(TableCache cache, Location tablet) {
+  /**
+   * A record names a dead owner until the tablet is recovered, and finding out again that it is
+   * frozen would take seconds. A server that has once lost its lock never gets it back.
+   */
+  private void judge(@Nullable ServerInfo owner) {
+    if (owner != null
+        && suspects.contains(owner.address())
+        && !deadServerIds.contains(owner.id())) {
+      if (connection.directory().locate().getServersList().contains(owner.address())) {
+        suspects.remove(owner.address());
+      } else {
+        deadServerIds.add(owner.id());
+      }
+    }
+  }
+
+  private boolean isInDoubt(Location tablet) {
+    ServerInfo owner = requireNonNull(tablet.owner());
+    return suspects.contains(owner.address()) || deadServerIds.contains(owner.id());
+  }
+
+  private void remember(TableCache cache, Location tablet) {
     RowRange range = tablet.range();
     cache.byStart.tailMap(range.start()).keySet().stream()
         .takeWhile(range::contains)
         .forEach(cache.byStart::remove);
-    if (tablet.owner() != null && tablet.damage().isEmpty()) {
+    if (tablet.owner() != null && tablet.damage().isEmpty() && !isInDoubt(tablet)) {
       cache.byStart.put(range.start(), tablet);
     }
   }
@@ -165,7 +206,7 @@ final class Locator {
   }
 
   private static Location served(TableDescriptor table, Bytes row, Location tablet) {
-    String name = "tablet " + tablet.range() + " of table '" + table.name() + "'";
+    String name = nameOf(table, tablet);
     if (!tablet.range().contains(row)) {
       throw Failures.unavailable(name + " is being split");
     }
@@ -173,9 +214,18 @@ final class Locator {
       throw new EblaException(Code.STORAGE, name + " cannot be recovered: " + tablet.damage());
     }
     if (tablet.owner() == null) {
-      throw Failures.unavailable(
-          name + " has no server; check that a master and a tablet server are running");
+      throw noServer(table, tablet);
     }
     return tablet;
+  }
+
+  private static EblaException noServer(TableDescriptor table, Location tablet) {
+    return Failures.unavailable(
+        nameOf(table, tablet)
+            + " has no server; check that a master and a tablet server are running");
+  }
+
+  private static String nameOf(TableDescriptor table, Location tablet) {
+    return "tablet " + tablet.range() + " of table '" + table.name() + "'";
   }
 }

@@ -24,8 +24,10 @@ public final class LogFence {
    *
    * <p>A local file cannot be taken from its writer. There, what counts is that a server checks its
    * lock between a sync and the acknowledgement.
+   *
+   * @param meanwhile run once if there is a wait. Only the log's last file can still change.
    */
-  public static void fence(FileSystem fs, Path folder, Path fenced)
+  public static void fence(FileSystem fs, Path folder, Path fenced, Runnable meanwhile)
       throws IOException, InterruptedException {
     if (!fs.exists(fenced)) {
       if (!fs.exists(folder)) {
@@ -36,15 +38,18 @@ public final class LogFence {
       }
     }
     if (fs instanceof LeaseRecoverable leases) {
-      awaitClosed(leases, LogFormat.files(fs, fenced, LogFormat.RECORDS));
+      awaitClosed(leases, LogFormat.files(fs, fenced, LogFormat.RECORDS), meanwhile);
     }
   }
 
   /** Each open file waits for a datanode's heartbeat, so all are asked for before any wait. */
-  private static void awaitClosed(LeaseRecoverable leases, List<Path> files)
+  private static void awaitClosed(LeaseRecoverable leases, List<Path> files, Runnable meanwhile)
       throws IOException, InterruptedException {
     List<Path> open = without(files, leases::recoverLease);
     long asked = System.nanoTime();
+    if (!open.isEmpty()) {
+      meanwhile.run();
+    }
     while (!open.isEmpty()) {
       Thread.sleep(POLL_MILLIS);
       open = without(open, leases::isFileClosed);

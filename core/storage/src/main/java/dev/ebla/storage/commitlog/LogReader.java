@@ -35,7 +35,7 @@ final class LogReader {
   static void read(FileSystem fs, LogSegment segment, Sink records) throws IOException {
     try (InputStream in = new BufferedInputStream(fs.open(segment.file()), 1 << 16)) {
       long next = new LogReader(segment.file(), in).read(segment, records);
-      if (segment.until() != LogSegment.OPEN && next != segment.until()) {
+      if (!segment.isLast() && next != segment.until()) {
         throw new DamagedLogException(
             segment.file(),
             "ends at record %d, but the next file starts at %d"

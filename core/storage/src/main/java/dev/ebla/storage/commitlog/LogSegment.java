@@ -9,4 +9,8 @@ import org.apache.hadoop.fs.Path;
  */
 public record LogSegment(Path file, long first, long until) {
   static final long OPEN = Long.MAX_VALUE;
+
+  public boolean isLast() {
+    return until == OPEN;
+  }
 }

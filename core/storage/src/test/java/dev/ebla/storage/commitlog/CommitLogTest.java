@@ -307,8 +307,8 @@ class CommitLogTest {
     Path fenced = folder.suffix(".fenced");
     try (CommitLog log = CommitLog.create(fs, folder, FILE_PER_SYNC, failure::complete)) {
       append(log, 1).join();
-      LogFence.fence(fs, folder, fenced);
-      LogFence.fence(fs, folder, fenced);
+      LogFence.fence(fs, folder, fenced, () -> {});
+      LogFence.fence(fs, folder, fenced, () -> {});
       assertThatThrownBy(append(log, 2)::join).hasMessageContaining("cannot write the commit log");
     }
     assertThat(fs.exists(folder)).isFalse();
