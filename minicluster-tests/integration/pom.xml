@@ -18,6 +18,7 @@
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-mapreduce-connector</artifactId><scope>test</scope></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-test-kit</artifactId><scope>test</scope></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><scope>test</scope></dependency>
   </dependencies>
 
   <build>

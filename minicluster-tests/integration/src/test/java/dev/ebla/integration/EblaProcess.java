@@ -23,10 +23,15 @@ final class EblaProcess implements AutoCloseable {
   private final Path errors;
 
   EblaProcess(Path folder, String... arguments) throws IOException {
+    this(folder, List.of(), arguments);
+  }
+
+  EblaProcess(Path folder, List<String> jvmOptions, String... arguments) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.add("-Debla.log.dir=" + Path.of("target/process-logs").toAbsolutePath());
+    command.addAll(jvmOptions);
     command.add(Ebla.class.getName());
     command.addAll(List.of(arguments));
     errors = Files.createTempFile(folder, "errors", ".txt");
@@ -58,6 +63,11 @@ final class EblaProcess implements AutoCloseable {
   /** Sends SIGTERM. */
   void terminate() {
     process.toHandle().destroy();
+  }
+
+  void signal(String name) throws IOException, InterruptedException {
+    Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
+    assertThat(kill.waitFor()).isZero();
   }
 
   int awaitExit() throws InterruptedException {

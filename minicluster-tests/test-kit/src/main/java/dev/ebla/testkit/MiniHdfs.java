@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -17,10 +18,14 @@ public final class MiniHdfs implements AutoCloseable {
   private final int replicas;
 
   public MiniHdfs(Path folder, int dataNodes) throws IOException {
+    this(folder, dataNodes, Duration.ofSeconds(1));
+  }
+
+  /** A dead writer's log is recovered at a datanode's next heartbeat, a whole number of seconds. */
+  public MiniHdfs(Path folder, int dataNodes, Duration heartbeat) throws IOException {
     replicas = Math.min(dataNodes, MOST_REPLICAS);
     Configuration settings = new Configuration();
-    // A dead writer's log is recovered at the next heartbeat.
-    settings.set("dfs.heartbeat.interval", "1");
+    settings.set("dfs.heartbeat.interval", Long.toString(heartbeat.toSeconds()));
     // Placement would otherwise pass over a favoured datanode that happens to be busy.
     settings.set("dfs.namenode.redundancy.considerLoad", "false");
     cluster =
