@@ -1,0 +1,5 @@
+/** Rows as Avro records. */
+@NullMarked
+package dev.ebla.mapreduce.avro;
+
+import org.jspecify.annotations.NullMarked;
