@@ -24,6 +24,7 @@
     <module>core/batch</module>
     <module>spark-connector</module>
     <module>mapreduce-connector</module>
+    <module>runtime-jars</module>
     <module>examples/analytics-clicks</module>
     <module>cli</module>
     <module>minicluster-tests</module>
