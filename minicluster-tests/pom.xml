@@ -14,5 +14,16 @@
   <modules>
     <module>test-kit</module>
     <module>integration</module>
+    <module>engines</module>
   </modules>
+
+  <profiles>
+    <profile>
+      <id>slow</id>
+      <modules>
+        <module>stock-hadoop</module>
+        <module>stock-spark</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>
