@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
     description = "Print the number of rows, or of those that a scan would print.",
     footer = {"  ebla count pages", "  ebla count pages --where meta:lang=en"})
 public final class CountCommand extends TableCommand {
-  @Mixin private final RangeOptions range = new RangeOptions();
+  @Mixin private final KeyOptions range = new KeyOptions();
   @Mixin private final FilterOptions filter = new FilterOptions();
   @Mixin private final FormatOption format = new FormatOption();
 

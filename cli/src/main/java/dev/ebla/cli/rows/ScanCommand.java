@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
       "  ebla scan pages --where meta:lang=en --column meta:title --as-of 2025-01-31"
     })
 public final class ScanCommand extends TableCommand {
-  @Mixin private final RangeOptions range = new RangeOptions();
+  @Mixin private final KeyOptions range = new KeyOptions();
 
   @Option(
       names = "--limit",

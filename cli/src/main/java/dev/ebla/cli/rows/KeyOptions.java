@@ -1,24 +1,18 @@
 package dev.ebla.cli.rows;
 
 import dev.ebla.cli.command.CommandException;
-import dev.ebla.cli.text.KeyText;
+import dev.ebla.cli.tables.RangeOptions;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.Selection;
 import dev.ebla.model.filter.Filter;
 import dev.ebla.model.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Which keys {@code scan} and {@code count} read. */
-final class RangeOptions {
-  @Option(names = "--prefix", paramLabel = "P", description = "Only keys that start with this.")
-  private @Nullable String prefix;
-
-  @Option(names = "--start", paramLabel = "K", description = "The first key.")
-  private @Nullable String start;
-
-  @Option(names = "--end", paramLabel = "K", description = "The key to stop before.")
-  private @Nullable String end;
+final class KeyOptions {
+  @Mixin private final RangeOptions range = new RangeOptions();
 
   @Option(
       names = "--key-regex",
@@ -27,7 +21,7 @@ final class RangeOptions {
   private @Nullable String regex;
 
   RowSet rows(TableSchema schema) {
-    return new KeyText(schema).parseRows(prefix, start, end);
+    return range.rows(schema);
   }
 
   Selection narrow(TableSchema schema, Selection selection) {
