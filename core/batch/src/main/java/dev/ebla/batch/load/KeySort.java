@@ -1,6 +1,5 @@
 package dev.ebla.batch.load;
 
-import dev.ebla.model.Bytes;
 import dev.ebla.model.schema.TypedSchema;
 import dev.ebla.storage.vector.Strings;
 import it.unimi.dsi.fastutil.longs.LongArrays;
@@ -16,10 +15,12 @@ final class KeySort {
   /** Positions whose keys share their first {@code skip} bytes. */
   private record Tie(int from, int to, int skip) {}
 
+  private static final long DROPPED = -1;
+
   private KeySort() {}
 
-  /** The keys' positions, in key order. */
-  static int[] order(Strings keys, TypedSchema schema) {
+  /** The keys' positions, in key order, without those that lose to a duplicate. */
+  static int[] order(Strings keys, TypedSchema schema, Duplicates duplicates) {
     long[] rows = new long[keys.count()];
     Arrays.setAll(rows, i -> i);
     long[] words = new long[rows.length];
@@ -42,19 +43,18 @@ final class KeySort {
           end++;
         }
         if (end - start > 1) {
-          if (keys.length((int) rows[start]) <= tie.skip() + Long.BYTES) {
-            throw duplicate(schema, keys.get((int) rows[start]));
+          if (keys.length((int) rows[start]) > tie.skip() + Long.BYTES) {
+            ties.push(new Tie(start, end, tie.skip() + Long.BYTES));
+          } else if (duplicates == Duplicates.LAST) {
+            Arrays.sort(rows, start, end);
+            Arrays.fill(rows, start, end - 1, DROPPED);
+          } else {
+            throw new DuplicateKeyException(schema, keys.get((int) rows[start]));
           }
-          ties.push(new Tie(start, end, tie.skip() + Long.BYTES));
         }
         start = end;
       }
     }
-    return Arrays.stream(rows).mapToInt(row -> (int) row).toArray();
-  }
-
-  static IllegalArgumentException duplicate(TypedSchema schema, Bytes key) {
-    return new IllegalArgumentException(
-        "two rows in one write have the key " + schema.decodeKey(key) + "; nothing was written");
+    return Arrays.stream(rows).filter(row -> row != DROPPED).mapToInt(row -> (int) row).toArray();
   }
 }

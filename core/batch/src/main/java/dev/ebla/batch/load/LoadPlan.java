@@ -9,6 +9,7 @@ import dev.ebla.model.codec.ByteWriter;
 import dev.ebla.model.codec.SchemaCodec;
 import dev.ebla.model.schema.LocalityGroup;
 import dev.ebla.model.schema.TableDescriptor;
+import dev.ebla.model.schema.TableSchema;
 import dev.ebla.model.tablet.Slice;
 import dev.ebla.storage.FileSystems;
 import dev.ebla.storage.sstable.NewFile;
@@ -55,6 +56,12 @@ public record LoadPlan(
         tablets.stream().map(tablet -> tablet.range().start()).toList(),
         tablets.stream().map(tablet -> tablet.dataNode() == null ? "" : tablet.dataNode()).toList(),
         alreadyCommitted);
+  }
+
+  /** This plan, for rows of another schema: one that the table is about to have, for example. */
+  public LoadPlan withSchema(TableSchema schema) {
+    TableDescriptor other = new TableDescriptor(table.id(), table.name(), schema);
+    return new LoadPlan(lease, other, root, stagingFolder, starts, dataNodes, alreadyCommitted);
   }
 
   public Path stagingPath() {

@@ -73,18 +73,63 @@ public final class RowBuffer {
   public boolean endRow() {
     rows++;
     if (rows % ROWS_BETWEEN_REVIEWS == 0 || stringBytesSinceCheck > memoryBytes / 16) {
-      stringBytesSinceCheck = 0;
-      heapBytes = keyBytes + (long) SORT_BYTES_PER_ROW * rows;
-      for (ValuesBuilder builder : builders) {
-        builder.reviewDictionary();
-        heapBytes += builder.heapBytes();
-      }
+      review();
     }
     return heapBytes >= memoryBytes;
   }
 
+  /**
+   * Adds whole rows, column by column. Returns whether the buffer is full.
+   *
+   * @param columns one for each field, with no null key part and no value above the limit
+   */
+  public boolean addRows(List<Values> columns, int count) {
+    for (int field = 0; field < fields.length; field++) {
+      Values values = columns.get(field);
+      if (fields[field] instanceof Field.KeyPart && fields[field].type().isFloatingPoint()) {
+        for (int row = 0; row < count; row++) {
+          setBits(field, values.numbers()[row]);
+        }
+        continue;
+      }
+      builders[field].addAll(values, count);
+      if (fields[field] instanceof Field.KeyPart) {
+        keyBytes += (long) values.width() * count;
+        for (int row = 0; values.width() == 0 && row < count; row++) {
+          keyBytes += values.strings().length(values.stringIndex(row));
+        }
+      }
+    }
+    boolean due = rows / ROWS_BETWEEN_REVIEWS < (rows + count) / ROWS_BETWEEN_REVIEWS;
+    rows += count;
+    if (due) {
+      review();
+    }
+    return measure() >= memoryBytes;
+  }
+
+  private void review() {
+    stringBytesSinceCheck = 0;
+    for (ValuesBuilder builder : builders) {
+      builder.reviewDictionary();
+    }
+    heapBytes = measure();
+  }
+
+  private long measure() {
+    long bytes = keyBytes + (long) SORT_BYTES_PER_ROW * rows;
+    for (ValuesBuilder builder : builders) {
+      bytes += builder.heapBytes();
+    }
+    return bytes;
+  }
+
   /** Throws {@link IllegalArgumentException} if a key is too long, or two rows have the same. */
   public SortedRun sort() {
+    return sort(Duplicates.FAIL);
+  }
+
+  public SortedRun sort(Duplicates duplicates) {
     Values[] parts = new Values[schema.key().size()];
     List<Values> columns = new ArrayList<>();
     long bytes = 0;
@@ -101,7 +146,7 @@ public final class RowBuffer {
     for (int row = 0; row < rows; row++) {
       Limits.checkRowKey(keys.length(row));
     }
-    int[] order = KeySort.order(keys, schema);
+    int[] order = KeySort.order(keys, schema, duplicates);
     return new SortedRun(new TypedRows(keys, stored, columns), order, bytes);
   }
 

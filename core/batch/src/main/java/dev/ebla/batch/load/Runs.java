@@ -1,6 +1,5 @@
 package dev.ebla.batch.load;
 
-import com.google.common.collect.Lists;
 import dev.ebla.model.schema.LocalityGroup;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.model.tablet.Slice;
@@ -29,13 +28,20 @@ final class Runs {
     List<Slice> left = runs;
     while (left.size() > MAX_OPEN) {
       List<Slice> fewer = new ArrayList<>();
-      for (List<Slice> neighbours : Lists.partition(left, MAX_OPEN)) {
+      int next = 0;
+      // A pass ends as soon as it has merged enough, so a few runs too many cost little.
+      while (next + 1 < left.size() && fewer.size() + left.size() - next > MAX_OPEN) {
+        int excess = fewer.size() + left.size() - next - MAX_OPEN;
+        int end = Math.min(left.size(), next + Math.min(MAX_OPEN, excess + 1));
+        List<Slice> neighbours = left.subList(next, end);
         try (SSTableSeries run = scratch.newRun(schema, group)) {
           merge.into(run, neighbours);
           fewer.addAll(run.finish());
         }
         scratch.delete(neighbours);
+        next = end;
       }
+      fewer.addAll(left.subList(next, left.size()));
       left = fewer;
     }
     return left;

@@ -58,6 +58,8 @@ final class Scratch implements Closeable {
   @Override
   public void close() throws IOException {
     store.close();
-    MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    if (Files.exists(folder)) {
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
   }
 }

@@ -1,11 +1,13 @@
 package dev.ebla.batch.load;
 
 import dev.ebla.model.Bytes;
+import dev.ebla.model.RowRange;
 import dev.ebla.model.schema.Field;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.storage.sstable.SSTableWriter;
 import dev.ebla.storage.vector.Picks;
 import dev.ebla.storage.vector.TypedRows;
+import dev.ebla.storage.vector.Values;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Serializable;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * A buffer's rows, and their order.
@@ -42,7 +45,14 @@ public record SortedRun(TypedRows rows, int[] order, long bytes) implements Seri
    */
   public List<RunChunk> cut(TableSchema schema, List<Field.Column> columns, List<Bytes> starts)
       throws IOException {
-    Picks picks = new Picks(List.of(rows), new int[order.length], order);
+    return cut(schema, columns, starts, 0);
+  }
+
+  /** As above, for a load in which the run with the highest rank wins a key. */
+  public List<RunChunk> cut(
+      TableSchema schema, List<Field.Column> columns, List<Bytes> starts, long rank)
+      throws IOException {
+    Picks picks = picks();
     List<RunChunk> chunks = new ArrayList<>();
     int from = 0;
     while (from < order.length) {
@@ -54,17 +64,46 @@ public record SortedRun(TypedRows rows, int[] order, long bytes) implements Seri
       SSTableWriter writer = new SSTableWriter(file, schema, Scratch.OPTIONS);
       writer.addRows(columns, picks, from, to);
       writer.finish();
-      addChunks(partition, file.toByteArray(), chunks);
+      addChunks(partition, rank, file.toByteArray(), chunks);
       from = to;
     }
     return chunks;
   }
 
-  private static void addChunks(int partition, byte[] file, List<RunChunk> chunks) {
+  /** About the memory that the run holds. */
+  public long heapBytes() {
+    return rows.keys().data().length
+        + 2L * Integer.BYTES * order.length
+        + Stream.concat(rows.keyParts().stream(), rows.columns().stream())
+            .mapToLong(
+                v ->
+                    (long) Long.BYTES * v.numbers().length
+                        + v.strings().data().length
+                        + (long) Integer.BYTES * v.strings().count())
+            .sum();
+  }
+
+  /** Over the rows in {@code range}, with the columns at these positions. */
+  RunCursor cursor(RowRange range, int[] columns) {
+    Picks picks = picks();
+    int from = picks.lowerBound(0, order.length, range.start());
+    List<Values> wanted = Arrays.stream(columns).mapToObj(rows.columns()::get).toList();
+    return new RunCursor(
+        new TypedRows(rows.keys(), rows.keyParts(), wanted),
+        order,
+        from,
+        picks.lowerBound(from, order.length, range.end()));
+  }
+
+  private Picks picks() {
+    return new Picks(List.of(rows), new int[order.length], order);
+  }
+
+  private static void addChunks(int partition, long rank, byte[] file, List<RunChunk> chunks) {
     UUID run = UUID.randomUUID();
     for (int at = 0; at < file.length; at += RunChunk.MAX_BYTES) {
       int end = Math.min(file.length, at + RunChunk.MAX_BYTES);
-      chunks.add(new RunChunk(partition, run, at, Arrays.copyOfRange(file, at, end)));
+      chunks.add(new RunChunk(partition, run, rank, at, Arrays.copyOfRange(file, at, end)));
     }
   }
 

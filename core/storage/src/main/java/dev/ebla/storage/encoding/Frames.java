@@ -53,6 +53,11 @@ public final class Frames {
     return Compression.decompress(in, Compression.BY_CODE.get(code));
   }
 
+  /** How a frame that has been checked is compressed. */
+  public static Codec codecOf(byte[] frame) {
+    return Compression.BY_CODE.get(frame[0]);
+  }
+
   private static int checksum(byte[] array, int offset, int length) {
     CRC32C crc = new CRC32C();
     crc.update(array, offset, length);

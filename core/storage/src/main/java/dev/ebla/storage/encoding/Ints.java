@@ -167,4 +167,13 @@ public final class Ints {
     }
     return max;
   }
+
+  /** The name of the encoding of the integers that follow. */
+  static String nameOf(ByteReader in) {
+    return switch (in.readByte()) {
+      case CONSTANT -> "constant";
+      case DELTAS -> "deltas";
+      default -> "packed";
+    };
+  }
 }

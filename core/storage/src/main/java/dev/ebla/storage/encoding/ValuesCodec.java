@@ -75,6 +75,17 @@ public final class ValuesCodec {
     };
   }
 
+  /** The name of the encoding of the values that follow, which have been read once. */
+  public static String nameOf(ByteReader in) {
+    return switch (in.readByte()) {
+      case NUMBERS -> Ints.nameOf(in);
+      case DECIMALS -> "decimals";
+      case CODES -> "dictionary";
+      case PREFIXED -> "prefixed";
+      default -> "strings";
+    };
+  }
+
   private static Strings readStrings(ByteReader in, int count) {
     long[] lengths = Ints.read(in, count);
     int[] offsets = new int[count + 1];

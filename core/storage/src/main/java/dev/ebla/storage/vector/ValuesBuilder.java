@@ -101,6 +101,37 @@ public final class ValuesBuilder {
     }
   }
 
+  /** Adds the first {@code count} values, nulls included. */
+  public void addAll(Values source, int count) {
+    int done = 0;
+    if (width > 0 && source.nulls() == null) {
+      numbers.addElements(numbers.size(), source.numbers(), 0, count);
+      done = count;
+    } else if (coding && source.coded()) {
+      done = addCodes(source, count);
+    }
+    for (int i = done; i < count; i++) {
+      add(source, i);
+    }
+  }
+
+  /** Returns the first position that was not added, for want of room in the dictionary. */
+  private int addCodes(Values source, int count) {
+    int[] translation = dictionary.translation(source.strings());
+    for (int i = 0; i < count; i++) {
+      if (source.isNull(i)) {
+        addNull();
+        continue;
+      }
+      int code = translate(source.strings(), (int) source.numbers()[i], translation);
+      if (code == Dictionary.FULL) {
+        return i;
+      }
+      numbers.add(code);
+    }
+    return count;
+  }
+
   /** Adds the picked values from {@code from} up to {@code to}, leaving out the nulls. */
   public void gather(Values[] sources, Picks picks, int from, int to) {
     boolean byNumber = width > 0 || (coding && Arrays.stream(sources).allMatch(Values::coded));
