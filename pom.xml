@@ -25,6 +25,7 @@
     <module>spark-connector</module>
     <module>mapreduce-connector</module>
     <module>runtime-jars</module>
+    <module>bulkload</module>
     <module>examples/analytics-clicks</module>
     <module>cli</module>
     <module>minicluster-tests</module>
@@ -51,6 +52,7 @@
       <dependency><groupId>dev.ebla</groupId><artifactId>ebla-batch</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.ebla</groupId><artifactId>ebla-spark-connector</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.ebla</groupId><artifactId>ebla-mapreduce-connector</artifactId><version>${project.version}</version></dependency>
+      <dependency><groupId>dev.ebla</groupId><artifactId>ebla-bulkload</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.ebla</groupId><artifactId>ebla-analytics-clicks</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.ebla</groupId><artifactId>ebla-cli</artifactId><version>${project.version}</version></dependency>
       <dependency><groupId>dev.ebla</groupId><artifactId>ebla-test-kit</artifactId><version>${project.version}</version></dependency>

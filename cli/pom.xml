@@ -28,6 +28,7 @@
     <dependency><groupId>org.slf4j</groupId><artifactId>jul-to-slf4j</artifactId><version>2.0.17</version></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-client</artifactId></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-server</artifactId></dependency>
+    <dependency><groupId>dev.ebla</groupId><artifactId>ebla-bulkload</artifactId></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-spark-connector</artifactId></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-analytics-clicks</artifactId></dependency>
     <dependency><groupId>org.apache.spark</groupId><artifactId>spark-sql_2.13</artifactId></dependency>

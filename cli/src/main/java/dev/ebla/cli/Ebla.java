@@ -7,6 +7,10 @@ import dev.ebla.cli.clicks.DemoCommand;
 import dev.ebla.cli.command.Console;
 import dev.ebla.cli.command.Failures;
 import dev.ebla.cli.command.Invocation;
+import dev.ebla.cli.files.ExportCommand;
+import dev.ebla.cli.files.LoadCommand;
+import dev.ebla.cli.files.LoadsCommand;
+import dev.ebla.cli.files.SSTableCommand;
 import dev.ebla.cli.rows.AppendCommand;
 import dev.ebla.cli.rows.CountCommand;
 import dev.ebla.cli.rows.DeleteCommand;
@@ -51,6 +55,9 @@ import picocli.CommandLine.Command;
       DemoCommand.class,
       StartCommand.class,
       SqlCommand.class,
+      LoadCommand.class,
+      LoadsCommand.class,
+      ExportCommand.class,
       ClicksCommand.class,
       CreateCommand.class,
       TablesCommand.class,
@@ -73,6 +80,7 @@ import picocli.CommandLine.Command;
       SplitCommand.class,
       MergeCommand.class,
       TabletsCommand.class,
+      SSTableCommand.class,
       MasterCommand.class,
       TabletServerCommand.class,
       ServersCommand.class,

@@ -38,6 +38,11 @@ public final class Progress implements AutoCloseable {
     bar.maxHint(total).stepTo(done);
   }
 
+  /** Shows a few words after the bar. */
+  public void say(String words) {
+    bar.setExtraMessage(words);
+  }
+
   @Override
   public void close() {
     bar.close();

@@ -50,6 +50,8 @@ class ModuleRulesTest {
           CORE,
           "mapreduce",
           CORE,
+          "bulkload",
+          CONNECTORS,
           "clicks",
           CONNECTORS,
           "testkit",
@@ -121,12 +123,16 @@ class ModuleRulesTest {
             .as("the model does no I/O"));
     rules.add(only("protocol client server", "use RPC", "io.grpc.."));
     rules.add(only("server testkit", "use ZooKeeper", "org.apache.zookeeper..", "..curator.."));
-    rules.add(only("spark clicks cli testkit", "use Spark", "org.apache.spark..", "scala.."));
     rules.add(
-        only("mapreduce clicks cli testkit", "use MapReduce", "org.apache.hadoop.mapreduce.."));
+        only("spark bulkload clicks cli testkit", "use Spark", "org.apache.spark..", "scala.."));
     rules.add(
         only(
-            "storage batch server spark mapreduce clicks cli testkit",
+            "mapreduce bulkload clicks cli testkit",
+            "use MapReduce",
+            "org.apache.hadoop.mapreduce.."));
+    rules.add(
+        only(
+            "storage batch server spark mapreduce bulkload clicks cli testkit",
             "use Hadoop",
             "org.apache.hadoop.."));
     rules.add(everyPackageIsNullMarked());

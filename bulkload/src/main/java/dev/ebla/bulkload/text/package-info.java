@@ -1,0 +1,5 @@
+/** Reads CSV, TSV and JSON Lines. */
+@NullMarked
+package dev.ebla.bulkload.text;
+
+import org.jspecify.annotations.NullMarked;
