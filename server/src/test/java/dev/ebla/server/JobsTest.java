@@ -30,6 +30,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -139,6 +140,9 @@ class JobsTest {
                         () -> jobs.commitLoad(ticket.attemptId(), List.of(good, bad), RowSet.NONE))
                     .matches(failsWith(Code.INVALID_ARGUMENT))
                     .hasMessageContaining(problem));
+    assertThatThrownBy(
+            () -> jobs.commitLoad(ticket.attemptId(), Collections.nCopies(1001, good), RowSet.NONE))
+        .hasMessageContaining("1001 files overlap");
     assertThat(table.count()).isZero();
 
     jobs.commitLoad(ticket.attemptId(), List.of(good), RowSet.NONE);

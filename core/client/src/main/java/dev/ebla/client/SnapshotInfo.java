@@ -21,12 +21,13 @@ public record SnapshotInfo(
     Cause cause,
     Instant taken,
     @Nullable Instant expires) {
-  /** Who took it: a user, or the master just before it removed rows. */
+  /** Who took it: a user, or the master just before it removed cells. */
   public enum Cause {
     USER,
     DROP,
     OVERWRITE,
-    RESTORE
+    RESTORE,
+    ALTER
   }
 
   public void writeTo(ByteWriter out) {

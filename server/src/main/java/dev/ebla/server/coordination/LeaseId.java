@@ -34,7 +34,7 @@ public record LeaseId(long tableId, Kind kind, String key, String nonce) {
     NAMED,
     /** A table as it was dropped. */
     DROP,
-    /** A table as it was before an overwrite or a restore. */
+    /** A table as it was before an overwrite, a restore, or an alter that removes cells. */
     OVERWRITE,
     /** The files of an attempt at a load. */
     LOAD,

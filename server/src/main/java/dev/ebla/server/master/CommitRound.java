@@ -3,6 +3,7 @@ package dev.ebla.server.master;
 import dev.ebla.client.SnapshotInfo.Cause;
 import dev.ebla.client.internal.Failures;
 import dev.ebla.model.RowSet;
+import dev.ebla.model.schema.Alteration;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.model.tablet.Slice;
@@ -83,18 +84,22 @@ final class CommitRound {
 
   /** The one write that commits. Throws if a tablet has tired of waiting and aborted the round. */
   void decide() throws IOException {
-    commit(micros -> master.zk().change());
+    commit(false, micros -> master.zk().change());
   }
 
   /** The same write gives the table a schema, which may depend on the commit's time. */
   void decide(LongFunction<TableSchema> schema) throws IOException {
-    commit(micros -> master.catalog().setSchema(table.id(), schema.apply(micros)));
+    commit(
+        Alteration.removesCells(table.schema(), schema.apply(0)),
+        micros -> master.catalog().setSchema(table.id(), schema.apply(micros)));
   }
 
-  private void commit(LongFunction<Zk.Change> alongside) throws IOException {
+  private void commit(boolean removesCells, LongFunction<Zk.Change> alongside) throws IOException {
     Manifest before = paused();
     if (load.round().attempt().kind() == LeaseId.Kind.RESTORE) {
       new Snapshots(master).keepForUndo(undoOf(load.round()), Cause.RESTORE, before);
+    } else if (removesCells) {
+      new Snapshots(master).keepForUndo(undoOf(load.round()), Cause.ALTER, before);
     } else if (before.tablets().stream().anyMatch(this::losesRows)) {
       new Snapshots(master).keepForUndo(undoOf(load.round()), Cause.OVERWRITE, before);
     }

@@ -11,9 +11,11 @@ import dev.ebla.server.coordination.LeaseId;
 import dev.ebla.server.metadata.Metadata;
 import dev.ebla.server.metadata.TabletRecord;
 import dev.ebla.server.node.Folders;
+import dev.ebla.server.node.Rpc;
 import dev.ebla.storage.manifest.Manifest;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -66,22 +68,22 @@ final class FileCollector {
     if (!garbage.isEmpty() && !inTurns(marking.users, marking::markAll)) {
       return;
     }
-    for (String file : garbage) {
-      LOG.debug("Deleting {}", file);
-      folders.delete(file);
-    }
+    deleteEach(garbage);
     removeEmptyFolders(tableId);
   }
 
   /** Folders are listed before leases, and a lease is granted before its folder is made. */
-  void sweepStaging() throws IOException {
+  void sweepStaging() throws IOException, InterruptedException {
     List<String> staged = names(Folders.STAGING);
     Set<LeaseId> leased = Set.copyOf(master.leases().all());
-    for (String name : staged) {
-      if (LeaseId.tryParse(name).filter(attempt -> !leased.contains(attempt)).isPresent()) {
-        checkStillMaster();
-        folders.delete(Folders.STAGING + "/" + name);
-      }
+    List<String> abandoned =
+        staged.stream()
+            .filter(name -> LeaseId.tryParse(name).filter(id -> !leased.contains(id)).isPresent())
+            .map(name -> Folders.STAGING + "/" + name)
+            .toList();
+    if (!abandoned.isEmpty()) {
+      checkStillMaster();
+      deleteEach(abandoned);
     }
   }
 
@@ -104,6 +106,12 @@ final class FileCollector {
         }
       }
     }
+  }
+
+  /** A job may have left something that the servers' user cannot delete. The rest still goes. */
+  private void deleteEach(Collection<String> names) throws InterruptedException {
+    names.forEach(name -> LOG.debug("Deleting {}", name));
+    Janitor.runAll(names.stream().<Rpc.Action>map(name -> () -> folders.delete(name)).toList());
   }
 
   /** Turns are always taken in the order of the tables' ids. */

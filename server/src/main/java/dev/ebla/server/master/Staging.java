@@ -1,5 +1,6 @@
 package dev.ebla.server.master;
 
+import dev.ebla.model.schema.LocalityGroup;
 import dev.ebla.model.schema.TableDescriptor;
 import dev.ebla.model.tablet.Slice;
 import dev.ebla.model.tablet.SliceStack;
@@ -7,7 +8,6 @@ import dev.ebla.server.coordination.LeaseId;
 import dev.ebla.server.node.Folders;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.FileStatus;
@@ -23,6 +23,9 @@ final class Staging {
   private static final FsPermission UNLISTED = new FsPermission("711");
 
   private static final FsPermission OPEN = new FsPermission("777");
+
+  /** Each is a layer that reads consult, and part of a METADATA row, until it is compacted. */
+  private static final int MOST_OVERLAPPING = 1000;
 
   private static final String ADOPTED = ".adopted";
 
@@ -75,12 +78,14 @@ final class Staging {
   private SliceStack check(TableDescriptor table, SliceStack slices, String folder)
       throws IOException {
     String staging = Folders.staging(attempt) + "/";
-    Map<String, Long> lengths = new HashMap<>();
-    for (FileStatus file : folders.list(folder)) {
-      if (file.isFile()) {
-        lengths.put(folder + "/" + file.getPath().getName(), file.getLen());
+    for (LocalityGroup group : table.schema().groups()) {
+      if (slices.depth(group.id()) > MOST_OVERLAPPING) {
+        throw new IllegalArgumentException(
+            "nothing was loaded: %d files overlap, above the limit of %d; partition the rows by key, or use fewer tasks"
+                .formatted(slices.depth(group.id()), MOST_OVERLAPPING));
       }
     }
+    Map<String, Long> lengths = folders.filesUnder(folder);
     List<Slice> found = new ArrayList<>();
     for (Slice slice : slices.slices()) {
       if (!slice.file().startsWith(staging) || slice.file().indexOf('/', staging.length()) >= 0) {

@@ -75,6 +75,18 @@ public final class Alteration {
         running(earlier), groupIds(earlier), Math.max(earlier.lastId(), present.lastId()));
   }
 
+  /** Whether the new schema may hide a cell that the old one shows. */
+  public static boolean removesCells(TableSchema old, TableSchema next) {
+    return old.families().stream()
+        .anyMatch(
+            before -> {
+              Family after = next.familyById(before.id());
+              return after == null
+                  || !after.dropped().equals(before.dropped())
+                  || !collectsAllThat(before.rule(), after.rule());
+            });
+  }
+
   /** Whether files that were written for the families {@code then} may be added to the table. */
   public static boolean stillFits(List<Family> then, TableSchema now) {
     return groupIds(now).equals(then.stream().map(Family::groupId).collect(Collectors.toSet()))

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
+import dev.ebla.model.Bytes;
 import dev.ebla.model.RowRange;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.codec.ByteReader;
@@ -11,6 +12,7 @@ import dev.ebla.model.codec.ByteWriter;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -50,6 +52,25 @@ public record SliceStack(List<Slice> slices) implements Serializable {
         slices.stream()
             .flatMap(s -> s.without(new RowSet(shared.getOrDefault(s.file(), List.of()))).stream())
             .toList());
+  }
+
+  /** The most slices of one locality group that hold any one row. */
+  public int depth(int groupId) {
+    Map<Bytes, Integer> steps = new TreeMap<>();
+    for (Slice slice : ofGroup(groupId)) {
+      steps.merge(slice.range().start(), 1, Integer::sum);
+      Bytes end = slice.range().end();
+      if (end != null) {
+        steps.merge(end, -1, Integer::sum);
+      }
+    }
+    int depth = 0;
+    int deepest = 0;
+    for (int step : steps.values()) {
+      depth += step;
+      deepest = Math.max(deepest, depth);
+    }
+    return deepest;
   }
 
   public List<Slice> ofGroup(int groupId) {

@@ -43,7 +43,8 @@ public record Manifest(TableDescriptor table, long nowMicros, List<Tablet> table
   public SliceStack stackOf(RowRange range) {
     // The search never finds an equal, and so ends at the first tablet that reaches the range.
     List<Boolean> reaches = Lists.transform(tablets, t -> !t.range().endsAtOrBefore(range.start()));
-    int first = -Collections.binarySearch(reaches, true, (one, key) -> one ? 1 : -1) - 1;
+    int first =
+        -Collections.binarySearch(reaches, true, (one, key) -> one.equals(key) ? 1 : -1) - 1;
     return new SliceStack(
         tablets.subList(first, tablets.size()).stream()
             .takeWhile(tablet -> !range.endsAtOrBefore(tablet.range().start()))

@@ -1,6 +1,5 @@
 package dev.ebla.storage.merge;
 
-import com.google.common.collect.Iterables;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.RowRange;
 import dev.ebla.model.RowSet;
@@ -49,7 +48,7 @@ public final class ChangeCandidates implements Source<RowSet> {
     RowSet due = anyway;
     anyway = RowSet.NONE;
     if (!keys.isEmpty()) {
-      Bytes end = Iterables.getLast(keys).successor();
+      Bytes end = keys.get(keys.size() - 1).successor();
       anyway = due.intersect(RowRange.from(end));
       due = due.intersect(new RowRange(Bytes.EMPTY, end));
     }
