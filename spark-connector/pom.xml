@@ -14,5 +14,6 @@
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-batch</artifactId></dependency>
     <dependency><groupId>org.apache.spark</groupId><artifactId>spark-sql_2.13</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-server</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><scope>test</scope></dependency>
   </dependencies>
 </project>

@@ -1,115 +1,192 @@
 package dev.ebla.spark;
 
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.not;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ebla.model.schema.TypedSchema;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
+/** What is pushed down, and how little it then reads. */
 class SparkPushdownTest extends SparkFixture {
-  private static final List<String> NAMES = List.of("s", "n", "d");
-  private static final List<List<String>> VALUES =
-      List.of(
-          List.of("''", "'a'", "'a\\u0000'", "'a\\u0000b'", "'ab'", "'b'", "'é'"),
-          List.of(
-              "-9223372036854775808L", "-2L", "0L", "3L", "255L", "256L", "9223372036854775807L"),
-          List.of("double('-inf')", "-1.5D", "-0.0D", "2.5D", "double('inf')", "double('nan')"));
+  private static final String VISITS =
+      "SELECT concat('site', id div 20000) site, concat('https://example.org/', 100000 + id % 20000) page,"
+          + " id v, string(id % 7) tag FROM range(100000)";
 
   @BeforeAll
   static void load() {
-    List<String> parts = new ArrayList<>();
-    for (int i = 0; i < NAMES.size(); i++) {
-      parts.add(
-          "(SELECT explode(array(%s)) %s)"
-              .formatted(String.join(",", VALUES.get(i)), NAMES.get(i)));
-    }
-    Dataset<Row> all =
-        spark.sql("SELECT *, monotonically_increasing_id() v FROM " + String.join(",", parts));
-    spark.createDataFrame(all.collectAsList(), all.schema()).createOrReplaceTempView("plain");
+    sql("CREATE TABLE visits TBLPROPERTIES ('key'='site,page', 'block-size'='4k') AS " + VISITS);
+  }
+
+  @Test
+  void keyPredicatesBecomeRanges() {
+    String page = "'https://example.org/10000%d'";
+    assertThat(scanned("site = 'site1' AND page < " + page.formatted(3))).isEqualTo(3);
+    assertThat(scanned("site IN ('site1', 'site3') AND page LIKE 'https://example.org/1000%'"))
+        .isEqualTo(200);
+    assertThat(
+            scanned(
+                "(site = 'site1' AND page = %s) OR (site = 'site2' AND page <= %s)"
+                    .formatted(page.formatted(5), page.formatted(1))))
+        .isEqualTo(3);
+    assertThat(scanned("site > 'site4' OR site < 'site'")).isZero();
+  }
+
+  @Test
+  void blocksAreSkippedPastALeadingKeyPartAndByValue() {
+    assertThat(scanned("page = 'https://example.org/110000'")).isBetween(5L, 20_000L);
+    assertThat(scanned("v BETWEEN 500 AND 510 OR v = 90000")).isBetween(12L, 3_000L);
+    assertThat(metric("blocksSkipped", spark.sql("SELECT * FROM visits WHERE v < 5")))
+        .isGreaterThan(100);
+  }
+
+  @Test
+  void skippingNeverBringsAnOldValueBack() {
+    sql("CREATE TABLE layered TBLPROPERTIES ('key'='k') AS SELECT 1 k, 1 v");
+    sql("INSERT INTO layered VALUES (1, 9)");
+    assertThat(sql("SELECT * FROM layered WHERE v < 5")).isEmpty();
+    put("layered", Map.of("k", 1, "v", 2));
+    assertThat(sql("SELECT * FROM layered WHERE v > 5")).isEmpty();
+    assertThat(sql("SELECT * FROM layered WHERE v < 5")).containsExactly("1,2");
+  }
+
+  @Test
+  void longsAndDoublesCompareAsInSpark() {
     sql(
-        "CREATE TABLE keyed (s STRING, n BIGINT, d DOUBLE, v BIGINT) TBLPROPERTIES ('key'='s,n,d')");
-    TypedSchema typed = client.admin().describeTable("keyed").schema().requireTyped();
-    client
-        .admin()
-        .split("keyed", List.of(typed.encodeKey(List.of("a", 3L)), typed.encodeKey(List.of("b"))));
-    sql("INSERT INTO keyed SELECT * FROM plain");
+        "CREATE TABLE ordered TBLPROPERTIES ('key'='k') AS SELECT col1 k, col1 v, double(col2) d, col3 c FROM VALUES"
+            + " (-9223372036854775808L, '-inf', 'x'), (-2, '-0.0', 'y'), (0, '0', 'z'), (3, '3', NULL), (7, 'nan', NULL), (9223372036854775807L, 'inf', NULL)");
+    for (String column : List.of("k", "v", "d")) {
+      assertThat(sql("SELECT k FROM ordered WHERE " + column + " < 5"))
+          .containsExactly("-2", "-9223372036854775808", "0", "3");
+    }
+    assertThat(sql("SELECT k FROM ordered WHERE d = 0")).containsExactly("-2", "0");
+    assertThat(sql("SELECT k FROM ordered WHERE d > double('inf')")).containsExactly("7");
+    assertThat(
+            sql(
+                "SELECT k FROM ordered WHERE d IN (0, double('nan'), 11, 12, 13, 14, 15, 16, 17, 18, 19)"))
+        .containsExactly("-2", "0", "7");
+    assertThat(sql("SELECT c FROM ordered WHERE c IN ('x', 'y')")).containsExactly("x", "y");
   }
 
   @Test
-  void pushdownNeverChangesAnAnswer() {
-    Random random = new Random(1);
-    for (int round = 0; round < 70; round++) {
-      List<String> terms = new ArrayList<>();
-      int pinned = random.nextInt(3);
-      for (int part = 0; part < pinned; part++) {
-        terms.add(
-            "%s IN (%s, %s)".formatted(NAMES.get(part), value(random, part), value(random, part)));
-      }
-      terms.add(predicate(random, pinned, 2));
-      String where = String.join(" AND ", terms);
-      assertThat(sql("SELECT v FROM keyed WHERE " + where))
-          .as(where)
-          .isEqualTo(sql("SELECT v FROM plain WHERE " + where));
+  void aLongListOfKeysReadsOnlyItsBlocks() {
+    sql("CREATE TABLE million TBLPROPERTIES ('key'='id') AS SELECT id FROM range(1000000)");
+    Column listed =
+        col("id").isInCollection(LongStream.range(0, 50_000).map(i -> 2 * i).boxed().toList());
+    Dataset<Row> some = spark.table("million").where(listed).groupBy().count();
+
+    assertThat(metric("blocksRead", some)).isEqualTo(100_000 / 4096 + 1);
+    assertThat(rows(some)).containsExactly("50000");
+    assertThat(spark.table("million").where(not(listed)).count()).isEqualTo(950_000);
+    assertThat(sql("SELECT id FROM million WHERE id % 999999 = 0")).containsExactly("0", "999999");
+    assertThat(sql("SELECT count(*), max(n) FROM (SELECT id, count(*) n FROM million GROUP BY id)"))
+        .containsExactly("1000000,1");
+  }
+
+  @Test
+  void aTimestampIsFoundWithEitherOfSparksTimeClasses() {
+    sql(
+        "CREATE TABLE timed TBLPROPERTIES ('key'='t') AS SELECT TIMESTAMP'2027-01-04 10:00:00.5' t, 1 v");
+    Instant time = Instant.parse("2027-01-04T10:00:00.5Z");
+    for (boolean java8 : new boolean[] {true, false}) {
+      SparkSession session = spark.newSession();
+      session.conf().set("spark.sql.datetime.java8API.enabled", java8);
+      Column literal = lit(java8 ? time : java.sql.Timestamp.from(time));
+      assertThat(rows(session.table("timed").where(col("t").equalTo(literal)).select("v")))
+          .containsExactly("1");
     }
   }
 
   @Test
-  void readsOnlyTheRowsInTheKeyRanges() {
-    assertThat(rowsRead("s = 'a' AND n = 3 AND d = 0.0D")).isEqualTo(1);
-    assertThat(rowsRead("s IN ('a', 'b') AND n < 0")).isEqualTo(2 * 2 * 6);
-    assertThat(rowsRead("s LIKE 'a%'")).isEqualTo(4 * 7 * 6);
-    assertThat(rowsRead("s > 'b' AND s < 'c'")).isZero();
+  void aggregatesAndLimitsRunInTheReader() {
+    String grouped =
+        "SELECT tag, count(*), sum(v), min(page), max(v) FROM %s WHERE v >= 10 GROUP BY tag";
+    assertThat(sql(grouped.formatted("visits")))
+        .isEqualTo(sql(grouped.formatted("(" + VISITS + ")")));
+    assertThat(metric("numOutputRows", spark.sql(grouped.formatted("visits")))).isEqualTo(7);
+    assertThat(sql("SELECT count(*), sum(v) FROM visits WHERE site = 'none'"))
+        .containsExactly("0,null");
+    assertThat(metric("numOutputRows", spark.sql("SELECT * FROM visits WHERE tag = '3' LIMIT 5")))
+        .isEqualTo(5);
+  }
+
+  @Test
+  void anOverflowIsLeftToSpark() {
+    sql(
+        "CREATE TABLE huge TBLPROPERTIES ('key'='id') AS SELECT id, 9223372036854775807L n, 99.99BD d FROM range(4)");
+    assertRefused("SELECT sum(n) FROM huge", "ARITHMETIC_OVERFLOW");
+    assertThat(sql("SELECT try_sum(n), sum(d) FROM huge")).containsExactly("null,399.96");
+    assertThat(sql("SELECT avg(n) FROM huge")).containsExactly("9.223372036854776E18");
+  }
+
+  @Test
+  void aCollationIsLeftToSpark() {
+    sql("CREATE TABLE collated (k INT, s STRING COLLATE UTF8_LCASE) TBLPROPERTIES ('key'='k')");
+    sql("INSERT INTO collated VALUES (1, 'a'), (2, 'A'), (3, 'B')");
+    assertThat(sql("SELECT k FROM collated WHERE s = 'a'")).containsExactly("1", "2");
+    assertThat(sql("SELECT lower(s), count(*) FROM collated GROUP BY s"))
+        .containsExactly("a,2", "b,1");
+    assertThat(sql("SELECT max(s) FROM collated")).containsExactly("B");
+  }
+
+  @Test
+  void aSaltedTableReadsOnlyItsRanges() {
+    sql(
+        "CREATE TABLE salted TBLPROPERTIES ('key'='id', 'salt'='4') AS SELECT id, id v FROM range(1000)");
+    assertThat(client.admin().tablets("salted")).hasSize(4);
+    Dataset<Row> query =
+        spark.sql("SELECT sum(v) FROM salted WHERE id BETWEEN 10 AND 19 OR id = 500");
+    assertThat(metric("rowsScanned", query)).isEqualTo(11);
+    assertThat(rows(query)).containsExactly("645");
+  }
+
+  @Test
+  void aFewKeysAreFetchedWithoutAFlush() {
+    sql("CREATE TABLE fetched (k INT, v STRING) TBLPROPERTIES ('key'='k')");
+    put("fetched", Map.of("k", 1, "v", "a"));
+    put("fetched", Map.of("k", 2));
+    String files = "tables/" + client.admin().describeTable("fetched").id();
+    assertThat(sql("SELECT * FROM fetched WHERE k IN (1, 2, 3)")).containsExactly("1,a", "2,null");
+    assertThat(filesUnder(files)).isEmpty();
+    assertThat(sql("SELECT k FROM fetched")).hasSize(2);
+    assertThat(filesUnder(files)).hasSize(1);
+  }
+
+  @Test
+  void aJoinBroadcastsTheSmallTableAndReadsOnlyItsKeys() {
+    sql(
+        "CREATE TABLE sites TBLPROPERTIES ('key'='site') AS SELECT concat('site', id) site, id owner FROM range(5)");
+    Dataset<Row> join =
+        spark.sql("SELECT sum(v) FROM visits JOIN sites USING (site) WHERE owner = 0");
+    assertThat(join.queryExecution().sparkPlan().toString()).contains("BroadcastHashJoin");
+    assertThat(metric("rowsScanned", join)).isEqualTo(20_000 + 5);
+    assertThat(rows(join)).containsExactly("199990000");
+  }
+
+  @Test
+  void sparkKnowsThatTasksGiveTheirRowsInKeyOrder() {
+    assertThat(plan("SELECT * FROM visits SORT BY site, page")).doesNotContain("Sort");
+    assertThat(plan("SELECT * FROM visits SORT BY page")).contains("Sort");
   }
 
   @Test
   void aSelfJoinOverDifferentRangesReadsBoth() {
-    String query =
-        "SELECT x.v, y.v FROM %1$s x JOIN %1$s y USING (n, d) WHERE x.s = '' AND y.s = 'é'";
-    assertThat(sql(query.formatted("keyed"))).hasSize(42).isEqualTo(sql(query.formatted("plain")));
+    assertThat(
+            sql(
+                "SELECT count(*), min(y.v - x.v) FROM visits x JOIN visits y USING (page) WHERE x.site = 'site0' AND y.site = 'site4'"))
+        .containsExactly("20000,80000");
   }
 
-  private static long rowsRead(String where) {
-    Dataset<Row> query = spark.sql("SELECT v FROM keyed WHERE " + where);
-    query.collectAsList();
-    SparkPlan scan = query.queryExecution().executedPlan().collectLeaves().head();
-    return scan.metrics().apply("numOutputRows").value();
-  }
-
-  private static String predicate(Random random, int favourite, int depth) {
-    int part = random.nextInt(4) == 0 ? random.nextInt(3) : favourite;
-    String name = NAMES.get(part);
-    return switch (random.nextInt(depth == 0 ? 4 : 7)) {
-      case 0, 1 -> name + operator(random) + value(random, part);
-      case 2 -> value(random, part) + operator(random) + name;
-      case 3 ->
-          part == 0
-              ? "startswith(s, " + value(random, 0) + ")"
-              : random
-                  .ints(3)
-                  .mapToObj(i -> value(random, part))
-                  .collect(Collectors.joining(",", name + " IN (NULL,", ")"));
-      case 4 -> "NOT (" + predicate(random, favourite, depth - 1) + ")";
-      default ->
-          "(%s %s %s)"
-              .formatted(
-                  predicate(random, favourite, depth - 1),
-                  random.nextBoolean() ? "AND" : "OR",
-                  predicate(random, favourite, depth - 1));
-    };
-  }
-
-  private static String operator(Random random) {
-    return List.of(" = ", " < ", " <= ", " > ", " >= ", " <=> ", " != ").get(random.nextInt(7));
-  }
-
-  private static String value(Random random, int part) {
-    return VALUES.get(part).get(random.nextInt(VALUES.get(part).size()));
+  private static long scanned(String where) {
+    return metric("rowsScanned", spark.sql("SELECT v FROM visits WHERE " + where));
   }
 }

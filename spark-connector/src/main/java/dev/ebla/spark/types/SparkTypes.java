@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -132,6 +134,10 @@ public final class SparkTypes {
         fields.stream()
             .map(f -> DataTypes.createStructField(f.name(), toSpark(f.type()), isNullable(f)))
             .toList());
+  }
+
+  public static NamedReference referenceTo(Field field) {
+    return Expressions.column("`" + field.name().replace("`", "``") + "`");
   }
 
   public static boolean isNullable(Field field) {

@@ -36,7 +36,7 @@ public final class Boundaries {
   }
 
   /** The position of the part that holds {@code row}, given each part's first key. */
-  static int partOf(List<Bytes> starts, Bytes row) {
+  public static int partOf(List<Bytes> starts, Bytes row) {
     int found = Collections.binarySearch(starts, row);
     return found >= 0 ? found : -found - 2;
   }

@@ -25,6 +25,7 @@ import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
  * What a load's tasks need to know.
@@ -77,7 +78,10 @@ public record LoadPlan(
   /** Stages each locality group in turn, and returns the slices. */
   List<Slice> stage(Configuration conf, GroupWriter writer) throws IOException {
     List<Slice> staged = new ArrayList<>();
-    try (FileSystem fs = FileSystems.open(root, conf);
+    // The servers must be able to read the files, whatever the job's own umask.
+    Configuration readable = new Configuration(conf);
+    FsPermission.setUMask(readable, new FsPermission("022"));
+    try (FileSystem fs = FileSystems.open(root, readable);
         SSTableStore store = new SSTableStore(fs, new Path(root), 0)) {
       for (LocalityGroup group : table.schema().groups()) {
         try (SSTableSeries output =

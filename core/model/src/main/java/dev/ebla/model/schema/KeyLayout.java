@@ -55,10 +55,22 @@ public record KeyLayout(List<KeyPart> parts, Salt salt) {
       throw new IllegalArgumentException(
           "the key has " + parts.size() + " parts, not " + values.size());
     }
+    return plainKeyOf(
+        IntStream.range(0, values.size())
+            .mapToObj(i -> TypedSchema.encode(parts.get(i), values.get(i)))
+            .toList());
+  }
+
+  /** The row key that {@link #split} takes apart. */
+  public Bytes join(List<Bytes> cells) {
+    return rowKey(plainKeyOf(cells));
+  }
+
+  private Bytes plainKeyOf(List<Bytes> cells) {
     ByteWriter out = new ByteWriter();
-    for (int i = 0; i < values.size(); i++) {
+    for (int i = 0; i < cells.size(); i++) {
       ColumnType type = parts.get(i).type();
-      byte[] cell = TypedSchema.encode(parts.get(i), values.get(i)).sharedArray();
+      byte[] cell = cells.get(i).sharedArray();
       if (type.width() > 0) {
         KeyCodec.writeFixed(
             out, type.toKeyBits(ByteReader.fixedAt(cell, 0, cell.length)), cell.length);

@@ -167,19 +167,31 @@ public final class TypedSchema {
     List<Mutation> mutations = new ArrayList<>();
     values.forEach(
         (name, value) -> {
-          Field field = field(name);
-          if (field instanceof Column c) {
-            mutations.add(
-                value == null
-                    ? new Mutation.DeleteCells(c.family(), c.qualifier(), 0, Long.MAX_VALUE)
-                    : set(c, c.qualifier(), encode(c, value)));
-          } else if (field instanceof FamilyMap map) {
-            mutations.add(new Mutation.DeleteFamily(map.family()));
-            cellsOf(map, value == null ? Bytes.EMPTY : encode(map, value))
-                .forEach((qualifier, cell) -> mutations.add(set(map, qualifier, cell)));
+          if (field(name) instanceof Field.Stored field) {
+            mutations.addAll(assign(field, value == null ? null : encode(field, value)));
           }
         });
     return new RowMutation(encodeKey(parts), mutations, true);
+  }
+
+  /** What gives a field this encoded value, or erases it. */
+  public static List<Mutation> assign(Field.Stored field, @Nullable Bytes value) {
+    if (field instanceof Column c) {
+      return List.of(
+          value == null
+              ? new Mutation.DeleteCells(c.family(), c.qualifier(), 0, Long.MAX_VALUE)
+              : set(c, c.qualifier(), value));
+    }
+    List<Mutation> mutations = new ArrayList<>(List.of(new Mutation.DeleteFamily(field.family())));
+    cellsOf((FamilyMap) field, value == null ? Bytes.EMPTY : value)
+        .forEach((qualifier, cell) -> mutations.add(set(field, qualifier, cell)));
+    return mutations;
+  }
+
+  /** The error for a write in which two rows have this key. */
+  public IllegalArgumentException duplicateKey(Bytes row) {
+    return new IllegalArgumentException(
+        "two rows in one write have the key " + decodeKey(row) + "; nothing was written");
   }
 
   /** The qualifiers and values that an encoded map puts in its family. A null puts none. */

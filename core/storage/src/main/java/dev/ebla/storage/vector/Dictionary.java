@@ -3,7 +3,7 @@ package dev.ebla.storage.vector;
 import java.util.IdentityHashMap;
 
 /** Gives each distinct byte string a code, in order of first appearance, up to a size. */
-final class Dictionary {
+public final class Dictionary {
   static final int FULL = -1;
 
   private final int capacityBytes;
@@ -13,12 +13,12 @@ final class Dictionary {
   /** Open addressing. A slot holds the hash above the code plus one, and 0 when free. */
   private long[] slots = new long[64];
 
-  Dictionary(int capacityBytes) {
+  public Dictionary(int capacityBytes) {
     this.capacityBytes = capacityBytes;
   }
 
   /** The string's code, or {@link #FULL} if it is new and there is no room. */
-  int intern(byte[] array, int offset, int length) {
+  public int intern(byte[] array, int offset, int length) {
     int hash = (int) Words.hash(array, offset, length);
     int mask = slots.length - 1;
     int at = hash & mask;

@@ -1,39 +1,35 @@
-package dev.ebla.spark;
+package dev.ebla.spark.cluster;
 
 import dev.ebla.batch.read.Snapshot;
 import dev.ebla.client.EblaClient;
 import dev.ebla.client.EblaException;
 import dev.ebla.model.RowSet;
-import java.io.IOException;
 import java.lang.ref.Cleaner;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.util.SerializableConfiguration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A driver's one connection to a cluster, and the snapshots that its queries hold. */
-final class ClusterConnection extends SparkListener {
+public final class ClusterConnection extends SparkListener {
   private static final Logger LOG = LoggerFactory.getLogger(ClusterConnection.class);
   private static final Cleaner CLEANER = Cleaner.create();
   private static final Map<Key, ClusterConnection> OPEN = new ConcurrentHashMap<>();
 
   private record Key(SparkContext spark, String address) {}
 
-  /** Spark never closes a scan, so a snapshot is released once no plan refers to its hold. */
-  record Hold(Snapshot snapshot) {}
+  public final EblaClient client;
+  public final JavaSparkContext spark;
+  public final HadoopSettings hadoop;
 
-  final SharedSnapshots snapshots = new SharedSnapshots();
-  final EblaClient client;
-  final JavaSparkContext spark;
-  final Broadcast<SerializableConfiguration> hadoopConf;
+  final SharedSnapshots snapshots = new SharedSnapshots(this);
 
   private final Key key;
   private final Set<Snapshot> held = ConcurrentHashMap.newKeySet();
@@ -42,21 +38,43 @@ final class ClusterConnection extends SparkListener {
     this.key = key;
     client = EblaClient.connect(key.address());
     spark = JavaSparkContext.fromSparkContext(key.spark());
-    hadoopConf = spark.broadcast(new SerializableConfiguration(spark.hadoopConfiguration()));
+    hadoop = HadoopSettings.of(spark);
   }
 
-  static ClusterConnection to(String address) {
+  public static ClusterConnection to(String address) {
+    return to(SparkSession.active().sparkContext(), address);
+  }
+
+  public static ClusterConnection to(SparkContext spark, String address) {
     return OPEN.computeIfAbsent(
-        new Key(SparkSession.active().sparkContext(), address),
+        new Key(spark, address),
         key -> {
           ClusterConnection connection = new ClusterConnection(key);
-          key.spark().addSparkListener(connection);
+          spark.addSparkListener(connection);
           return connection;
         });
   }
 
-  Hold openSnapshot(String table, RowSet rows) throws IOException {
-    Snapshot snapshot = Snapshot.open(client, table, rows, spark.hadoopConfiguration());
+  public Hold open(String table, RowSet rows) {
+    return hold(() -> Snapshot.open(client, table, rows, spark.hadoopConfiguration()));
+  }
+
+  public Hold openNamed(String snapshot) {
+    return hold(() -> Snapshot.openNamed(client, snapshot, spark.hadoopConfiguration()));
+  }
+
+  /** Looks at a snapshot of its own, which is released at once. */
+  public <T> T inspect(String table, RowSet rows, Function<Snapshot, T> look) {
+    Snapshot snapshot = open(table, rows).snapshot();
+    try {
+      return look.apply(snapshot);
+    } finally {
+      release(snapshot);
+    }
+  }
+
+  Hold hold(Unchecked<Snapshot> opener) {
+    Snapshot snapshot = Unchecked.call(opener);
     held.add(snapshot);
     Hold hold = new Hold(snapshot);
     CLEANER.register(hold, () -> release(snapshot));
@@ -74,7 +92,8 @@ final class ClusterConnection extends SparkListener {
     client.close();
   }
 
-  private boolean release(Snapshot snapshot) {
+  /** Returns false if the cluster could not be told. */
+  public boolean release(Snapshot snapshot) {
     try {
       if (held.remove(snapshot)) {
         snapshot.release();
