@@ -247,17 +247,18 @@ class RecoveryTest {
 
   @Test
   void aLostLogHarmsOnlyItsOwnTabletsAndTheirTableCanBeDropped() throws Exception {
-    try (EmbeddedCluster cluster = EmbeddedCluster.start(dir);
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(dir, TWO_SERVERS);
         EblaClient client = EblaClient.connect(cluster.address())) {
-      client.admin().createTable("safe", SCHEMA, List.of());
+      client.admin().createTable("safe", SCHEMA, keys("m"));
+      client.admin().tablets("safe");
       client.table("safe").mutate(put("a", "v"));
-      cluster.startServer(1);
+      cluster.startServer(2);
       client.admin().createTable("lost", SCHEMA, List.of());
       Table lost = client.table("lost");
       lost.mutate(put("a", "v"));
-      String port = "_" + HostAndPort.fromString(cluster.serverAddress(1)).getPort() + "-";
+      String port = "_" + HostAndPort.fromString(cluster.serverAddress(2)).getPort() + "-";
       cluster.killMaster();
-      cluster.killServer(1);
+      cluster.killServer(2);
       Path log =
           filesIn(dir.resolve("data/logs"), ".log").stream()
               .map(Path::getParent)

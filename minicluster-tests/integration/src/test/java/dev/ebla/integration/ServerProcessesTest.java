@@ -212,6 +212,7 @@ class ServerProcessesTest {
 
   private static void outlast(String name, Fault fault, WriteLoad load) throws Exception {
     load.awaitMore();
+    load.checkAllAreReadable();
     Stopwatch time = Stopwatch.createStarted();
     fault.strike();
     load.checkAllAreReadable();

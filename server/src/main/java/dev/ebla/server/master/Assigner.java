@@ -136,7 +136,11 @@ final class Assigner {
       fenceOwners(unserved);
       List<ServerInfo> servers = candidates(live.values());
       new LogSorter(master).sortFor(unserved, servers);
-      open(tables, new Placement(servers, tablets).place(unserved));
+      List<TabletRecord> placed = new ArrayList<>(tablets);
+      if (tables.contains(MetadataRows.METADATA)) {
+        placed.addAll(master.metadata().tabletsOf(MetadataRows.ROOT.id())); // to keep them apart
+      }
+      open(tables, new Placement(servers, placed).place(unserved));
     }
     if (tablets.stream().anyMatch(tablet -> tablet.split() != null && !tablet.isDamaged())) {
       throw Failures.unavailable("the pieces of a split are still to come");

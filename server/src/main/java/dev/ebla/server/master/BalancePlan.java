@@ -159,8 +159,10 @@ final class BalancePlan {
     totals.add(server, weightOf(tablet));
   }
 
+  /** The root counts with METADATA: on one server, they would be recovered one after the other. */
   private ListMultimap<ServerInfo, TabletRecord> tableOf(TabletRecord tablet) {
-    return tables.computeIfAbsent(tablet.tableId(), id -> ArrayListMultimap.create());
+    long tableId = Math.max(tablet.tableId(), MetadataRows.METADATA.id());
+    return tables.computeIfAbsent(tableId, id -> ArrayListMultimap.create());
   }
 
   private static int weightOf(TabletRecord tablet) {

@@ -13,6 +13,7 @@ import dev.ebla.protocol.wire.ServerId;
 import dev.ebla.protocol.wire.TabletControlGrpc.TabletControlFutureStub;
 import dev.ebla.server.coordination.ServerLock;
 import dev.ebla.server.metadata.TabletRecord;
+import dev.ebla.server.node.Chore;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.time.Duration;
@@ -42,17 +43,19 @@ final class Sentry {
 
   private final MasterState master;
   private final Assigner assigner;
-  private final AtomicBoolean serversChanged = new AtomicBoolean(true);
+  private final Chore patrols;
+  private final AtomicBoolean serversChanged = new AtomicBoolean();
   private final Map<ServerInfo, Watch> watches = new ConcurrentHashMap<>();
 
   Sentry(MasterState master, Assigner assigner) {
     this.master = master;
     this.assigner = assigner;
+    this.patrols = master.node().repeat("watch on the servers", INTERVAL, this::patrol);
   }
 
   void start() {
     master.node().members().onServersChanged(() -> serversChanged.set(true));
-    master.node().repeat("watch on the servers", INTERVAL, this::patrol);
+    serversChanged.set(true);
     master.node().repeat("roll call", ROLL_CALL_INTERVAL, this::callRoll).wake();
   }
 
@@ -95,6 +98,7 @@ final class Sentry {
     if (lease.isPresent()) {
       LOG.warn("Revoked the lock of {}, which {}", server.address(), fault);
       assigner.fence(server);
+      LOG.info("Fenced the log of {}", server.address());
       while (System.nanoTime() - revoked < lease.get().toNanos()) {
         if (!master.node().members().liveServers().containsKey(server.id())) {
           return; // its session has ended
@@ -176,6 +180,7 @@ final class Sentry {
     }
 
     private synchronized void note(boolean answered, boolean refused) {
+      boolean isNews = answers ? !answered : refused && refusals < REFUSALS;
       answers = answered;
       refusals = refused ? refusals + 1 : 0;
       if (answered) {
@@ -184,6 +189,9 @@ final class Sentry {
         failedAt = System.nanoTime();
       }
       probing.set(false);
+      if (isNews) {
+        patrols.wake();
+      }
     }
   }
 }

@@ -27,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import org.apache.hadoop.fs.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -92,6 +93,10 @@ public final class Serving {
     node.serve(new DataService(host, tablets, lock, limits));
     node.serve(new ControlService(host, tablets, recovery, upkeep, handovers, lock));
     node.serve(new SortService(node));
+    // A local cluster is one process, which would pay for this in every command.
+    if (!"file".equals(folders.fs().getUri().getScheme())) {
+      Rehearsal.run(folders.fs(), new Path(folders.log(server.id()), "rehearsal"));
+    }
     node.serve(new SnapshotService(node));
   }
 

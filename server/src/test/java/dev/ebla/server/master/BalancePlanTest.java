@@ -62,6 +62,14 @@ class BalancePlanTest {
   }
 
   @Test
+  void theRootLeavesTheServerOfMetadata() throws IOException {
+    List<TabletRecord> tablets = List.of(tablet(0, 0, A), tablet(1, 0, A));
+
+    assertThat(new BalancePlan(List.of(A, B), tablets, ANYWHERE).evenCounts().moves())
+        .isEqualTo(Map.of(tablets.get(0), B));
+  }
+
+  @Test
   void loadIsEvenedOnlyWhereAnExchangeHelps() {
     assertThat(exchanged(500, 400, 10, 0)).as("two hot tablets").hasSize(2);
     assertThat(exchanged(900, 0, 10, 0)).as("one hot tablet").isEmpty();
