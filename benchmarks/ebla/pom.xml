@@ -14,6 +14,7 @@
     <dependency><groupId>org.apache.spark</groupId><artifactId>spark-sql_2.13</artifactId></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-benchmarks-harness</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-spark-connector</artifactId></dependency>
+    <dependency><groupId>dev.ebla</groupId><artifactId>ebla-bulkload</artifactId></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-server</artifactId></dependency>
   </dependencies>
 </project>

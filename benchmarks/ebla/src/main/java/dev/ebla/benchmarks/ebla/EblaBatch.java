@@ -1,5 +1,9 @@
 package dev.ebla.benchmarks.ebla;
 
+import java.util.Map;
+import java.util.HashMap;
+import org.apache.hadoop.fs.Path;
+import dev.ebla.storage.sstable.SSTableInspector;
 import dev.ebla.benchmarks.batch.BatchStore;
 import dev.ebla.benchmarks.input.Input;
 import dev.ebla.client.EblaClient;
@@ -46,6 +50,22 @@ record EblaBatch(SparkSession spark, EblaClient client, Input input, Layout layo
     try (TableFiles files = TableFiles.open(client, table)) {
       return files.bytes();
     }
+  }
+
+  @Override
+  public Map<String, Long> bytesByColumn(String table) throws IOException {
+    Map<String, Long> bytes = new HashMap<>();
+    try (TableFiles files = TableFiles.open(client, table)) {
+      for (Path path : files.paths()) {
+        try (SSTableInspector file = SSTableInspector.open(files.fs(), path)) {
+          for (SSTableInspector.Column column : file.columns()) {
+            String name = column.kind().equals("KEY") ? input.key().get(column.family()) : column.qualifier().toUtf8();
+            bytes.merge(name, column.storedBytes(), Long::sum);
+          }
+        }
+      }
+    }
+    return bytes;
   }
 
   /** Each run of a query plans anew, and takes a snapshot of its own. */

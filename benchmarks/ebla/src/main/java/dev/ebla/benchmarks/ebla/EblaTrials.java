@@ -33,9 +33,11 @@ public final class EblaTrials {
 
   private void run() throws Exception {
     switch (trial.task()) {
-      case SESSIONS -> batch(new Sessions(), Layout.COLUMNS);
+      case SESSIONS, LOADS -> batch(new Sessions(), Layout.COLUMNS);
       case WIDE -> batch(new Wide(), Layout.COLUMNS);
       case WIDE_BY_ROWS -> batch(new Wide(), Layout.ROWS);
+      case LOCAL_LOADS -> localLoads();
+      case EXPORT -> HBaseImport.run(trial, client);
       case COLD_GETS -> coldGets();
       case CODECS -> new Codecs(trial).run();
       case SERVING -> new ServingBenchmark(trial, new EblaServing(client)).run();
@@ -45,6 +47,11 @@ public final class EblaTrials {
   private void batch(Input input, Layout layout) throws Exception {
     SparkSession spark = spark();
     new BatchBenchmark(trial, spark, input, new EblaBatch(spark, client, input, layout)).run();
+  }
+
+  private void localLoads() throws Exception {
+    EblaBatch tables = new EblaBatch(spark(), client, new Sessions(), Layout.COLUMNS);
+    new BatchBenchmark(trial, tables.spark(), tables.input(), new LocalLoads(tables)).run();
   }
 
   private void coldGets() throws Exception {

@@ -25,17 +25,20 @@ record TableFiles(JobControl jobs, String snapshotId, FileSystem fs, Path root, 
     return new TableFiles(jobs, snapshot.id(), fs, root, manifest);
   }
 
+  List<Path> paths() {
+    return manifest.tablets().stream()
+        .flatMap(tablet -> tablet.stack().slices().stream())
+        .map(Slice::file)
+        .distinct()
+        .map(file -> new Path(root, file))
+        .toList();
+  }
+
   /** By the file system's account, as for the other systems. */
   long bytes() throws IOException {
-    List<String> files =
-        manifest.tablets().stream()
-            .flatMap(tablet -> tablet.stack().slices().stream())
-            .map(Slice::file)
-            .distinct()
-            .toList();
     long bytes = 0;
-    for (String file : files) {
-      bytes += fs.getFileStatus(new Path(root, file)).getLen();
+    for (Path file : paths()) {
+      bytes += fs.getFileStatus(file).getLen();
     }
     return bytes;
   }

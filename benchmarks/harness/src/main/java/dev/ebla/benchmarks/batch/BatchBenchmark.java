@@ -1,5 +1,7 @@
 package dev.ebla.benchmarks.batch;
 
+import java.util.Map;
+import dev.ebla.benchmarks.trial.Trial.Task;
 import dev.ebla.benchmarks.batch.BatchStore.Reader;
 import dev.ebla.benchmarks.input.Input;
 import dev.ebla.benchmarks.input.InputFiles;
@@ -48,14 +50,32 @@ public final class BatchBenchmark {
     }
     double megabytes = store.storedBytes(table) / 1e6;
 
-    for (Reader reader : store.readers(table)) {
+    List<Reader> readers = store.readers(table);
+    for (Reader reader : readers.subList(loadsOnly() ? readers.size() - 1 : 0, readers.size())) {
       report(reader, "Load", Unit.SECONDS, loads);
       time(reader, input.checksum());
-      warmUp(reader);
-      for (Query query : input.queries()) {
-        report(reader, query.name(), Unit.SECONDS, repeat(reader, query));
+      if (loadsOnly()) {
+        reportColumns(reader, store.bytesByColumn(table));
+      } else {
+        warmUp(reader);
+        for (Query query : input.queries()) {
+          report(reader, query.name(), Unit.SECONDS, repeat(reader, query));
+        }
       }
       report(reader, "Stored", Unit.MEGABYTES, List.of(megabytes));
+    }
+  }
+
+  private boolean loadsOnly() {
+    return trial.task() == Task.LOADS || trial.task() == Task.LOCAL_LOADS;
+  }
+
+  private void reportColumns(Reader reader, Map<String, Long> bytes) throws IOException {
+    for (String column : input.schema().fieldNames()) {
+      Long size = bytes.get(column);
+      if (size != null) {
+        trial.report("size by column", reader.variant(), column, Unit.KILOBYTES, List.of(size / 1e3));
+      }
     }
   }
 
@@ -87,6 +107,7 @@ public final class BatchBenchmark {
 
   private void report(Reader reader, String metric, Unit unit, List<Double> samples)
       throws IOException {
-    trial.report(input.title(trial.effort()), reader.variant(), metric, unit, samples);
+    String only = loadsOnly() ? ", loads alone" : "";
+    trial.report(input.title(trial.effort()) + only, reader.variant(), metric, unit, samples);
   }
 }

@@ -1,5 +1,6 @@
 package dev.ebla.benchmarks.batch;
 
+import java.util.Map;
 import dev.ebla.benchmarks.input.Query;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -15,7 +16,12 @@ public interface BatchStore {
 
   long storedBytes(String table) throws Exception;
 
-  /** Prepares the ways to read a loaded table. Not timed. */
+  /** What each column takes, with its dictionaries; nothing if the store does not keep them apart. */
+  default Map<String, Long> bytesByColumn(String table) throws Exception {
+    return Map.of();
+  }
+
+  /** Prepares the ways to read a loaded table, the quickest last. Not timed. */
   List<Reader> readers(String table) throws Exception;
 
   /** One way to read a table. */

@@ -1,5 +1,10 @@
 package dev.ebla.benchmarks.batch;
 
+import java.util.Map;
+import java.util.HashMap;
+import org.apache.hadoop.fs.Path;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
 import dev.ebla.benchmarks.input.Input;
 import dev.ebla.benchmarks.input.LocalSpark;
 import dev.ebla.benchmarks.input.Sessions;
@@ -18,7 +23,7 @@ public record ParquetStore(SparkSession spark, Input input, String root) impleme
         args[0],
         trial -> {
           SparkSession spark = LocalSpark.start(trial.hdfs());
-          Input input = trial.task() == Trial.Task.SESSIONS ? new Sessions() : new Wide();
+          Input input = trial.task() == Trial.Task.WIDE ? new Wide() : new Sessions();
           new BatchBenchmark(trial, spark, input, new ParquetStore(spark, input, trial.root()))
               .run();
         });
@@ -37,6 +42,20 @@ public record ParquetStore(SparkSession spark, Input input, String root) impleme
   @Override
   public long storedBytes(String table) throws IOException {
     return Tablets.bytesUnder(folder(table));
+  }
+
+  @Override
+  public Map<String, Long> bytesByColumn(String table) throws IOException {
+    Map<String, Long> bytes = new HashMap<>();
+    for (String file : spark.read().schema(input.schema()).parquet(folder(table)).inputFiles()) {
+      try (ParquetFileReader reader =
+          ParquetFileReader.open(HadoopInputFile.fromPath(new Path(file), spark.sparkContext().hadoopConfiguration()))) {
+        reader.getRowGroups().stream()
+            .flatMap(group -> group.getColumns().stream())
+            .forEach(chunk -> bytes.merge(chunk.getPath().toDotString(), chunk.getTotalSize(), Long::sum));
+      }
+    }
+    return bytes;
   }
 
   @Override

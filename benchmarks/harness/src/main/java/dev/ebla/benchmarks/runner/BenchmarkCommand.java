@@ -39,7 +39,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
       split = ",",
       paramLabel = "NAME",
       defaultValue = "sessions",
-      description = "Any of sessions, wide, serving and codecs.")
+      description = "Any of sessions, wide, loads, export, serving and codecs.")
   private Set<Workload> workloads = new LinkedHashSet<>();
 
   @Option(

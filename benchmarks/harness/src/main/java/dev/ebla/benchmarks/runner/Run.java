@@ -47,7 +47,7 @@ final class Run {
         upload(input, hdfs.address());
       }
       for (Workload workload : workloads) {
-        for (Contender contender : contenders) {
+        for (Contender contender : workload.among(contenders)) {
           if (!workload.tasks(contender).isEmpty()) {
             runTrials(workload, contender, hdfs.address());
           }

@@ -1,5 +1,6 @@
 package dev.ebla.benchmarks.runner;
 
+import java.util.Collection;
 import dev.ebla.benchmarks.input.Input;
 import dev.ebla.benchmarks.input.Sessions;
 import dev.ebla.benchmarks.trial.Contender;
@@ -10,14 +11,23 @@ import java.util.List;
 enum Workload {
   SESSIONS,
   WIDE,
+  LOADS,
+  EXPORT,
   SERVING,
   CODECS;
 
+  private static final List<Contender> EXPORTERS = List.of(Contender.HBASE, Contender.EBLA);
+
+  /** An export needs both of its systems, and HBase first. */
+  Collection<Contender> among(Collection<Contender> chosen) {
+    return this == EXPORT ? EXPORTERS : chosen;
+  }
+
   List<Input> inputs() {
     return switch (this) {
-      case SESSIONS -> List.of(new Sessions());
+      case SESSIONS, LOADS -> List.of(new Sessions());
       case WIDE -> Input.all();
-      case SERVING, CODECS -> List.of();
+      case EXPORT, SERVING, CODECS -> List.of();
     };
   }
 
@@ -31,6 +41,8 @@ enum Workload {
             case PARQUET -> List.of(Task.WIDE);
             case HBASE, ACCUMULO -> List.of();
           };
+      case LOADS -> contender == Contender.EBLA ? List.of(Task.LOADS, Task.LOCAL_LOADS) : List.of(Task.LOADS);
+      case EXPORT -> EXPORTERS.contains(contender) ? List.of(Task.EXPORT) : List.of();
       case SERVING -> contender == Contender.PARQUET ? List.of() : List.of(Task.SERVING);
       case CODECS -> contender == Contender.EBLA ? List.of(Task.CODECS) : List.of();
     };

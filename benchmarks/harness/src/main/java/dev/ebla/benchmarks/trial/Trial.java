@@ -31,6 +31,9 @@ public record Trial(
     SESSIONS,
     WIDE,
     WIDE_BY_ROWS,
+    LOADS,
+    LOCAL_LOADS,
+    EXPORT,
     COLD_GETS,
     SERVING,
     CODECS

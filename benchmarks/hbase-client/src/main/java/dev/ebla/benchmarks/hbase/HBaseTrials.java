@@ -26,6 +26,8 @@ public final class HBaseTrials {
     try (Connection connection = ConnectionFactory.createConnection(conf)) {
       if (trial.task() == Trial.Task.SERVING) {
         new ServingBenchmark(trial, new HBaseServing(connection, connection.getAdmin())).run();
+      } else if (trial.task() == Trial.Task.EXPORT) {
+        HBaseExport.run(trial, connection);
       } else {
         SparkSession spark = LocalSpark.start(trial.hdfs());
         new BatchBenchmark(trial, spark, new Sessions(), new HBaseBatch(trial, spark, connection))
