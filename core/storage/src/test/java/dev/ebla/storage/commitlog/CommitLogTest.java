@@ -20,7 +20,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -51,6 +53,7 @@ class CommitLogTest {
   @TempDir java.nio.file.Path dir;
   private FileSystem fs;
   private Path folder;
+  private volatile Thread lastWriter;
   private final CompletableFuture<IOException> failure = new CompletableFuture<>();
 
   @BeforeEach
@@ -94,25 +97,28 @@ class CommitLogTest {
 
   @Test
   void theOtherWriterTakesOverFromOneThatHangs() throws Exception {
-    AtomicInteger syncs = new AtomicInteger();
-    Semaphore hung = new Semaphore(0);
+    // By thread, since a slow machine causes further swaps, and so further syncs.
+    Set<Thread> toHang = ConcurrentHashMap.newKeySet();
+    Map<Thread, Semaphore> releases = new ConcurrentHashMap<>();
     FileSystem hanging =
         beforeEachSync(
             () -> {
-              int sync = syncs.incrementAndGet();
-              if (sync == 2 || sync == 6) {
-                hung.acquireUninterruptibly();
+              if (toHang.remove(Thread.currentThread())) {
+                releases.get(Thread.currentThread()).acquireUninterruptibly();
               }
             });
     try (CommitLog log = CommitLog.create(hanging, folder, ONE_FILE, failure::complete)) {
-      for (long i = 1; i <= 8; i++) {
-        assertThat(append(log, i).join()).isEqualTo(i);
-        if (i == 4) {
-          assertThat(replay(0)).isEqualTo(numbers(1, 4));
-          hung.release();
+      append(log, 1).join();
+      for (long first : List.of(2L, 5L)) {
+        Semaphore release = releases.computeIfAbsent(lastWriter, writer -> new Semaphore(0));
+        toHang.add(lastWriter);
+        for (long i = first; i < first + 3; i++) {
+          assertThat(append(log, i).join()).isEqualTo(i);
         }
+        assertThat(replay(0)).isEqualTo(numbers(1, first + 2));
+        release.release();
       }
-      hung.release();
+      append(log, 8).join();
     }
     assertThat(FencedLog.list(fs, folder).segments())
         .extracting(LogSegment::first)
@@ -385,7 +391,7 @@ class CommitLogTest {
     };
   }
 
-  private static CompletableFuture<Long> append(CommitLog log, long n) throws IOException {
+  private CompletableFuture<Long> append(CommitLog log, long n) throws IOException {
     return append(log, new LogRecord(n, 7, 1000 + n, edit(n)));
   }
 
@@ -393,8 +399,7 @@ class CommitLogTest {
     return records.collect(Collectors.groupingBy(record -> record.edit().row()));
   }
 
-  private static CompletableFuture<Long> append(CommitLog log, LogRecord record)
-      throws IOException {
+  private CompletableFuture<Long> append(CommitLog log, LogRecord record) throws IOException {
     CompletableFuture<Long> done = new CompletableFuture<>();
     log.append(
         record.tableId(),
@@ -403,6 +408,7 @@ class CommitLogTest {
         new CommitLog.Listener() {
           @Override
           public void synced(long sequence) {
+            lastWriter = Thread.currentThread();
             done.complete(sequence);
           }
 
