@@ -21,10 +21,13 @@ import dev.ebla.client.EblaException.Code;
 import dev.ebla.client.Table;
 import dev.ebla.client.jobs.JobControl;
 import dev.ebla.client.jobs.LoadTicket;
+import dev.ebla.model.Bytes;
 import dev.ebla.model.RowSet;
+import dev.ebla.model.schema.TableSchema;
 import dev.ebla.model.tablet.Slice;
 import dev.ebla.server.embedded.EmbeddedCluster;
 import dev.ebla.server.embedded.EmbeddedOptions;
+import dev.ebla.server.node.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +36,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -189,6 +194,36 @@ class RecoveryTest {
       cluster.startServer(0);
       rows.put("a", "idle");
       assertThat(contents(client.table("t"))).isEqualTo(rows);
+    }
+  }
+
+  @Test
+  void smallAppendsToALargeValueKeepToTheBudget() throws Exception {
+    EmbeddedOptions options = EmbeddedOptions.DEFAULTS.withSetting("memtables.size", "1m");
+    Bytes row = Bytes.utf8("r");
+    Bytes q = Bytes.utf8("q");
+    try (EmbeddedCluster cluster = EmbeddedCluster.start(dir, options);
+        EblaClient client = EblaClient.connect(cluster.address())) {
+      TableSchema everyVersion = TableSchema.builder().family("f").build();
+      long tableId = client.admin().createTable("t", everyVersion, List.of()).id();
+      Path obstacleToFlushes = dir.resolve("data").resolve(Folders.table(tableId));
+      Files.deleteIfExists(obstacleToFlushes);
+      Files.createDirectories(obstacleToFlushes.getParent());
+      Files.createFile(obstacleToFlushes);
+      Table table = client.table("t");
+      table.mutate(put("r", "v".repeat(100_000)));
+      LongSupplier memtables = () -> client.admin().servers().get(0).memtableBytes();
+
+      List<CompletableFuture<Bytes>> appends =
+          Stream.generate(() -> table.appendAsync(row, "f", q, q)).limit(30).toList();
+
+      await().atMost(Duration.ofMinutes(1)).until(() -> memtables.getAsLong() > 1 << 20);
+      await().during(Duration.ofMillis(300)).until(() -> memtables.getAsLong() < 2 << 20);
+      Files.delete(obstacleToFlushes);
+      assertThat(appends)
+          .extracting(append -> append.join().size())
+          .containsExactlyInAnyOrderElementsOf(
+              IntStream.rangeClosed(100_001, 100_030).boxed().toList());
     }
   }
 

@@ -129,7 +129,10 @@ final class CallHandler implements StreamObserver<Frame> {
 
   /** The call was let in, so it may be in the log, unless it failed while reading or checking. */
   private void failLate(long id, Call call, EblaException failure) {
-    boolean unwritten = failure.code() == Code.INVALID_ARGUMENT || failure.code() == Code.STORAGE;
+    boolean unwritten =
+        failure.code() == Code.INVALID_ARGUMENT
+            || failure.code() == Code.STORAGE
+            || failure.code() == Code.BUSY;
     fail(id, call.isRepeatable() || unwritten ? failure : Failures.outcomeUnknown(failure));
   }
 
