@@ -93,11 +93,11 @@ public final class Serving {
     node.serve(new DataService(host, tablets, lock, limits));
     node.serve(new ControlService(host, tablets, recovery, upkeep, handovers, lock));
     node.serve(new SortService(node));
+    node.serve(new SnapshotService(node));
     // A local cluster is one process, which would pay for this in every command.
     if (!"file".equals(folders.fs().getUri().getScheme())) {
       Rehearsal.run(folders.fs(), new Path(folders.log(server.id()), "rehearsal"));
     }
-    node.serve(new SnapshotService(node));
   }
 
   /** Flushes the tablets of the chosen tables, and runs the compactions that are then due. */
