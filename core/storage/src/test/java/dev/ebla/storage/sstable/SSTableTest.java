@@ -98,6 +98,12 @@ class SSTableTest {
   }
 
   @Test
+  void aGetLeavesItsBlockInTheCacheForTheRowsBesideIt() throws IOException {
+    assertThat(getsThatRead(afterOneGet(StorageOptions.ROWS), "", Selection.NEWEST))
+        .isBetween(1900, 1990);
+  }
+
+  @Test
   void anInMemoryGroupNeedsNoReadAfterItsFirst() throws IOException {
     assertThat(
             getsThatRead(afterOneGet(StorageOptions.ROWS.withInMemory(true)), "", Selection.NEWEST))
@@ -140,7 +146,7 @@ class SSTableTest {
             2000,
             i -> RowMutation.builder("row" + i).set("f", "q", "v".repeat(999)).build());
     Row present =
-        view(schema, slice, store).get(Bytes.utf8("row0"), Selection.NEWEST).orElseThrow();
+        view(schema, slice, store).get(Bytes.utf8("row1"), Selection.NEWEST).orElseThrow();
     TabletView cachedOnly = view(schema, slice, store.cachedOnly());
     assertThat(cachedOnly.get(present.key(), Selection.NEWEST)).contains(present);
     return cachedOnly;
