@@ -7,6 +7,15 @@ import picocli.CommandLine.Command;
     name = "clicks",
     description = "Turn access logs into sessions, and sessions into daily summaries.",
     synopsisSubcommandLabel = "COMMAND",
-    footer = {"  ebla clicks ingest access.log", "  ebla clicks summarize"},
-    subcommands = {IngestCommand.class, GenerateCommand.class, SummarizeCommand.class})
+    footer = {
+      "  ebla clicks ingest access.log",
+      "  ebla clicks summarize",
+      "  ebla clicks report --out traffic.html"
+    },
+    subcommands = {
+      IngestCommand.class,
+      GenerateCommand.class,
+      SummarizeCommand.class,
+      ReportCommand.class
+    })
 public final class ClicksCommand {}

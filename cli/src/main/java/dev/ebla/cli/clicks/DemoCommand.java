@@ -1,11 +1,20 @@
 package dev.ebla.cli.clicks;
 
+import static dev.ebla.clicks.summary.Measure.BYTES;
+import static dev.ebla.clicks.summary.Measure.HITS;
+import static dev.ebla.clicks.summary.Measure.SESSIONS;
+import static dev.ebla.clicks.summary.Measure.VISITORS;
+
+import dev.ebla.cli.clicks.Pipeline.SummaryEngine;
+import dev.ebla.cli.command.ClusterChoice;
 import dev.ebla.cli.command.EblaCommand;
 import dev.ebla.cli.command.FormatOption;
+import dev.ebla.cli.files.Engines;
 import dev.ebla.cli.output.Format;
 import dev.ebla.cli.output.RowPrinter;
 import dev.ebla.clicks.ingest.IngestResult;
 import dev.ebla.clicks.log.AccessLog;
+import dev.ebla.clicks.summary.ClickSummary;
 import dev.ebla.clicks.summary.DaySummary;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,7 +37,7 @@ public final class DemoCommand extends EblaCommand {
   @Parameters(
       paramLabel = "ACCESS_LOG",
       description = "A log in the Common or Combined format. Default: generated clicks.")
-  private List<Path> files = List.of();
+  private List<String> files = List.of();
 
   @Mixin private FormatOption format = new FormatOption();
 
@@ -41,19 +50,29 @@ public final class DemoCommand extends EblaCommand {
   protected void run() throws Exception {
     List<AccessLog> logs = Pipeline.logs(console(), files, null);
     Pipeline pipeline = new Pipeline(client(), console());
-    IngestResult loaded = pipeline.load(loader -> loader.demo(logs));
+    IngestResult loaded = pipeline.load(Engines.Name.LOCAL, loader -> loader.demo(logs));
     console().note(logs.isEmpty() ? Reports.generated(loaded) : Reports.ingested(loaded));
-    List<DaySummary> days = pipeline.summarize(Engine.MAPREDUCE);
+    pipeline.summarize(SummaryEngine.MAPREDUCE, true);
     try (RowPrinter rows = format.open(console(), COLUMNS)) {
-      for (DaySummary day : days) {
+      for (DaySummary day : ClickSummary.read(client())) {
         rows.printRow(
-            day.site(), day.day(), day.sessions(), day.visitors(), day.hits(), day.bytes());
+            day.site(),
+            day.day(),
+            day.get(SESSIONS),
+            day.get(VISITORS),
+            day.get(HITS),
+            day.get(BYTES));
       }
     }
+    Path folder =
+        cluster() instanceof ClusterChoice.Directory own ? own.path() : console().workingFolder();
+    Path report = folder.resolve("ebla-demo.html");
+    pipeline.writeReport(report);
+    String end = pipeline.totals() + "\nReport: " + report;
     if (format.format() == Format.TABLE) {
-      console().result("\n" + Reports.totals(days));
+      console().result("\n" + end);
     } else {
-      console().note(Reports.totals(days));
+      console().note(end);
     }
   }
 }

@@ -1,80 +1,110 @@
 package dev.ebla.cli.clicks;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.io.Closer;
+import dev.ebla.bulkload.engine.Engine;
 import dev.ebla.cli.command.Console;
+import dev.ebla.cli.files.Engines;
 import dev.ebla.cli.output.Progress;
 import dev.ebla.cli.sql.LocalSpark;
 import dev.ebla.cli.sql.TaskProgress;
 import dev.ebla.clicks.ingest.ClickLoader;
 import dev.ebla.clicks.ingest.IngestResult;
 import dev.ebla.clicks.log.AccessLog;
+import dev.ebla.clicks.report.Report;
 import dev.ebla.clicks.summary.ClickSummary;
-import dev.ebla.clicks.summary.DaySummary;
 import dev.ebla.clicks.summary.MapReduceSummary;
+import dev.ebla.clicks.summary.Plan;
 import dev.ebla.clicks.summary.SparkSummary;
+import dev.ebla.clicks.summary.Summarizer;
 import dev.ebla.client.EblaClient;
+import dev.ebla.mapreduce.JobJars;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.Job;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the pipeline's steps in this process, with progress bars. */
 record Pipeline(EblaClient client, Console console) {
+  enum SummaryEngine {
+    SPARK,
+    MAPREDUCE
+  }
+
   interface Load {
     IngestResult using(ClickLoader loader) throws IOException;
   }
 
-  /** Fails at once if a file is missing. */
-  static List<AccessLog> logs(Console console, List<Path> files, @Nullable String site) {
+  /** Fails at once if a local file is missing. */
+  static List<AccessLog> logs(Console console, List<String> files, @Nullable String site) {
     return files.stream()
-        .map(file -> new AccessLog(console.workingFolder().resolve(file), site))
+        .map(
+            file ->
+                file.matches("\\w+://.*")
+                    ? new AccessLog(new org.apache.hadoop.fs.Path(file).toUri(), site)
+                    : new AccessLog(console.workingFolder().resolve(file), site))
         .toList();
   }
 
-  IngestResult load(Load load) throws IOException {
-    try (StageBars bars = new StageBars(console)) {
-      IngestResult result = load.using(new ClickLoader(client, new Configuration(), bars));
+  IngestResult load(Engines.Name name, Load load) throws IOException {
+    try (Closer closer = Closer.create();
+        StageBars bars = new StageBars(console)) {
+      Job carrier = Job.getInstance(Engines.configuration(name, closer));
+      JobJars.send(carrier, ClickLoader.class);
+      Engine engine = Engines.start(name, Path.of(System.getProperty("java.io.tmpdir")), closer);
+      IngestResult result =
+          load.using(new ClickLoader(client, engine, carrier.getConfiguration(), bars));
       bars.finishStage();
       return result;
     }
   }
 
-  List<DaySummary> summarize(Engine engine) throws Exception {
-    ClickSummary.prepare(client); // Any refusal comes before an engine's slow start.
-    if (engine == Engine.SPARK) {
-      summarizeOnSpark();
-    } else {
-      summarizeOnMapReduce();
+  /** An engine starts only if there is work for it. */
+  Summarizer.Result summarize(SummaryEngine engine, boolean full) throws IOException {
+    try (StageBars bars = new StageBars(console)) {
+      Summarizer.Result result =
+          new Summarizer(client, new Configuration(), bars)
+              .run(
+                  engine == SummaryEngine.SPARK
+                      ? plan -> onSpark(plan, bars)
+                      : plan -> onMapReduce(plan, bars),
+                  full);
+      bars.finishStage();
+      return result;
     }
-    return ClickSummary.read(client);
+  }
+
+  String totals() {
+    Totals totals = new Totals();
+    ClickSummary.forEach(client, totals::add);
+    return totals.toString();
+  }
+
+  void writeReport(Path file) throws IOException {
+    Report report = new Report();
+    ClickSummary.forEach(client, report::add);
+    Files.writeString(file, report.toHtml());
   }
 
   @SuppressWarnings("try") // The tracker works by listening.
-  private void summarizeOnSpark() throws Exception {
+  private void onSpark(Plan plan, StageBars bars) throws IOException {
+    bars.finishStage();
     try (Progress bar = console.progress("Summarizing", -1);
         LocalSpark spark = new LocalSpark(client.address());
         TaskProgress tracker = spark.track(bar)) {
-      SparkSummary.run(client, spark.session());
+      new SparkSummary(client.address(), spark.session()).run(plan);
+    } catch (TimeoutException e) {
+      throw new IOException("Spark's listeners are stuck", e);
     }
   }
 
-  private void summarizeOnMapReduce() throws Exception {
-    Path scratch = Files.createTempDirectory("ebla-mapreduce-");
-    Configuration hadoop = new Configuration();
-    hadoop.set("mapreduce.framework.name", "local");
-    hadoop.set("mapreduce.cluster.local.dir", scratch.resolve("local").toString());
-    hadoop.set("mapreduce.jobtracker.staging.root.dir", scratch.resolve("staging").toString());
-    hadoop.setInt("mapreduce.local.map.tasks.maximum", Runtime.getRuntime().availableProcessors());
-    hadoop.setInt("mapreduce.task.io.sort.mb", 16);
-    hadoop.setInt("mapreduce.client.completion.pollinterval", 20);
-    try (StageBars bars = new StageBars(console)) {
-      MapReduceSummary.run(client, hadoop, bars);
-      bars.finishStage();
-    } finally {
-      MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+  private void onMapReduce(Plan plan, StageBars bars) throws IOException {
+    try (Closer closer = Closer.create()) {
+      Configuration hadoop = Engines.configuration(Engines.Name.MAPREDUCE, closer);
+      new MapReduceSummary(client.address(), hadoop, bars).run(plan);
     }
   }
 }

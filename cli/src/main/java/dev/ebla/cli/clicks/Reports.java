@@ -1,8 +1,7 @@
 package dev.ebla.cli.clicks;
 
 import dev.ebla.clicks.ingest.IngestResult;
-import dev.ebla.clicks.summary.DaySummary;
-import java.util.List;
+import dev.ebla.clicks.summary.Summarizer;
 import java.util.Locale;
 
 /** The line with which each step of the pipeline ends. */
@@ -26,16 +25,16 @@ final class Reports {
     return line + ".";
   }
 
-  static String totals(List<DaySummary> days) {
-    return "Total: %s, %s and %s over %s."
-        .formatted(
-            count(days.stream().mapToLong(DaySummary::hits).sum(), "hit"),
-            count(days.stream().mapToLong(DaySummary::bytes).reduce(0, Math::addExact), "byte"),
-            count(days.stream().mapToLong(DaySummary::sessions).sum(), "session"),
-            count(days.stream().map(DaySummary::day).distinct().count(), "day"));
+  static String summarized(Summarizer.Result result) {
+    if (result.full()) {
+      return "Summarized every day.";
+    }
+    return result.daysTouched() == 0
+        ? "No clicks have changed."
+        : "Summarized the " + count(result.daysTouched(), "site day") + " that changed.";
   }
 
-  private static String count(long number, String thing) {
+  static String count(long number, String thing) {
     return String.format(Locale.ROOT, "%,d %s%s", number, thing, number == 1 ? "" : "s");
   }
 }

@@ -17,7 +17,7 @@ final class StageBars implements dev.ebla.clicks.Progress, AutoCloseable {
   }
 
   @Override
-  public void advance(String stage, double fraction) {
+  public synchronized void advance(String stage, double fraction) {
     if (bar == null || !stage.equals(current)) {
       finishStage();
       current = stage;
@@ -27,12 +27,12 @@ final class StageBars implements dev.ebla.clicks.Progress, AutoCloseable {
   }
 
   @Override
-  public void note(String message) {
+  public synchronized void note(String message) {
     finishStage();
     console.note(message);
   }
 
-  void finishStage() {
+  synchronized void finishStage() {
     if (bar != null) {
       bar.update(PERCENT, PERCENT);
     }
@@ -41,7 +41,7 @@ final class StageBars implements dev.ebla.clicks.Progress, AutoCloseable {
 
   /** Leaves the bar where it stands, as after a failure. */
   @Override
-  public void close() {
+  public synchronized void close() {
     if (bar != null) {
       bar.close();
       bar = null;

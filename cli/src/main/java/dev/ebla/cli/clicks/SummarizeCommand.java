@@ -1,26 +1,30 @@
 package dev.ebla.cli.clicks;
 
+import dev.ebla.cli.clicks.Pipeline.SummaryEngine;
 import dev.ebla.cli.command.EblaCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "summarize",
-    description = "Rebuild click_summary from raw_clicks, atomically, and print the totals.",
+    description = "Bring click_summary up to date, atomically, and print the totals.",
     footer = "  ebla clicks summarize --engine spark")
 final class SummarizeCommand extends EblaCommand {
   @Option(
       names = "--engine",
       paramLabel = "spark|mapreduce",
       description = "Both give the same summary. Default: mapreduce, which starts sooner.")
-  private Engine engine = Engine.MAPREDUCE;
+  private SummaryEngine engine = SummaryEngine.MAPREDUCE;
 
-  @Option(names = "--full", description = "Rebuild every day, which is also the default.")
-  @SuppressWarnings("UnusedVariable")
+  @Option(
+      names = "--full",
+      description = "Rebuild every day, not only those whose clicks have changed.")
   private boolean full;
 
   @Override
   protected void run() throws Exception {
-    console().result(Reports.totals(new Pipeline(client(), console()).summarize(engine)));
+    Pipeline pipeline = new Pipeline(client(), console());
+    console().note(Reports.summarized(pipeline.summarize(engine, full)));
+    console().result(pipeline.totals());
   }
 }

@@ -32,7 +32,8 @@ class ClicksCommandsTest {
   void theDemoPrintsItsOwnClicksAndLeavesIngestedOnesAlone() throws Exception {
     try (EmbeddedCluster cluster = EmbeddedCluster.start(folder.resolve("cluster"))) {
       Shell shell = new Shell(folder, cluster.address());
-      assertThat(shell.ok("demo")).contains("www.example.com", "10,000 sessions");
+      assertThat(shell.ok("demo")).contains("www.example.com", "10,000 sessions", "ebla-demo.html");
+      assertThat(folder.resolve("ebla-demo.html")).content().contains("www.example.com");
 
       Shell.Result demo = shell.run("demo", "access.log", "--format", "csv");
       assertThat(demo.out().lines())
@@ -56,7 +57,13 @@ class ClicksCommandsTest {
       assertThat(shell.fails("clicks", "summarize")).contains("ebla clicks ingest");
       shell.ok("clicks", "generate", "--sessions", "500");
       shell.ok("clicks", "generate", "--sessions", "321", "--seed", "2");
+      assertThat(shell.fails("clicks", "report", "--out", "r.html")).contains("clicks summarize");
       assertThat(shell.ok("clicks", "summarize", "--full")).contains(" 321 sessions");
+
+      shell.ok("clicks", "generate", "--sessions", "79", "--add-day", "2026-02-01");
+      assertThat(shell.ok("clicks", "summarize")).contains(" 400 sessions");
+      shell.ok("clicks", "report", "--out", "r.html");
+      assertThat(folder.resolve("r.html")).content().contains("shop.example.net", "2026-02-01");
     }
   }
 

@@ -2,6 +2,7 @@ package dev.ebla.model;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
@@ -34,6 +35,13 @@ public record RowSet(List<RowRange> ranges) implements Serializable {
 
   public boolean isEmpty() {
     return ranges.isEmpty();
+  }
+
+  public boolean contains(Bytes key) {
+    int found =
+        Collections.binarySearch(
+            ranges, new RowRange(key, null), Comparator.comparing(RowRange::start));
+    return found >= 0 || (found < -1 && ranges.get(-found - 2).contains(key));
   }
 
   /** The smallest range that holds all of this set, which must not be empty. */

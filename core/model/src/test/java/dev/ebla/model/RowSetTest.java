@@ -24,6 +24,7 @@ class RowSetTest {
       for (Bytes key : KEYS) {
         boolean inA = holding(a, key) > 0;
         boolean inB = holding(b, key) > 0;
+        assertThat(new RowSet(a).contains(key)).isEqualTo(inA);
         assertThat(holding(union, key)).isEqualTo(inA || inB ? 1 : 0);
         assertThat(holding(common, key)).isEqualTo(inA && inB ? 1 : 0);
       }

@@ -1,6 +1,6 @@
 package dev.ebla.clicks;
 
-/** What a long job has to tell while it runs. Calls come from the thread that started the job. */
+/** What a long job has to tell while it runs. Any thread may call {@link #advance}. */
 public interface Progress {
   /** The job has done {@code fraction}, from 0 to 1, of the named stage. */
   void advance(String stage, double fraction);

@@ -15,11 +15,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import org.apache.hadoop.conf.Configuration;
 
 /** Access logs for tests. */
 public final class Logs {
   /** Noon, UTC, on 1 March 2024. */
   public static final long NOON = 1_709_294_400;
+
+  public static final Configuration HADOOP = new Configuration();
 
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("dd/MMM/yyyy:HH:mm:ss Z", Locale.ENGLISH)
@@ -67,7 +70,7 @@ public final class Logs {
 
   public static List<Hit> hits(AccessLog log) {
     List<Hit> hits = new ArrayList<>();
-    log.read(hits::add, new Notes());
+    log.read(HADOOP, hits::add, new Notes());
     return hits;
   }
 

@@ -6,6 +6,7 @@ import dev.ebla.clicks.session.Hit;
 import dev.ebla.clicks.session.PackedClicks;
 import dev.ebla.clicks.session.Session;
 import dev.ebla.clicks.summary.DaySummary;
+import dev.ebla.clicks.summary.Measure;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -55,12 +56,30 @@ public final class NaiveModel {
     return sessions;
   }
 
-  public static List<DaySummary> summary(List<Hit> hits) {
+  /** The columns of a summary that this model knows. */
+  public record Day(
+      String site, LocalDate day, long sessions, long visitors, long hits, long bytes) {}
+
+  public static List<Day> totals(List<DaySummary> days) {
+    return days.stream()
+        .map(
+            day ->
+                new Day(
+                    day.site(),
+                    day.day(),
+                    day.get(Measure.SESSIONS),
+                    day.get(Measure.VISITORS),
+                    day.get(Measure.HITS),
+                    day.get(Measure.BYTES)))
+        .toList();
+  }
+
+  public static List<Day> summary(List<Hit> hits) {
     List<Hit> starts = sessions(hits).stream().map(session -> session.get(0)).toList();
     return hits.stream().collect(groupingBy(NaiveModel::siteAndDay)).values().stream()
         .map(
             day ->
-                new DaySummary(
+                new Day(
                     day.get(0).site(),
                     day(day.get(0)),
                     starts.stream()
@@ -69,7 +88,7 @@ public final class NaiveModel {
                     day.stream().map(Hit::visitor).distinct().count(),
                     day.size(),
                     day.stream().mapToLong(hit -> hit.click().bytes()).sum()))
-        .sorted(Comparator.comparing(DaySummary::site).thenComparing(DaySummary::day))
+        .sorted(Comparator.comparing(Day::site).thenComparing(Day::day))
         .toList();
   }
 

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import dev.ebla.bulkload.engine.Engine;
+import dev.ebla.clicks.NaiveModel.Day;
 import dev.ebla.clicks.generate.SessionGenerator;
 import dev.ebla.clicks.ingest.ClickLoader;
 import dev.ebla.clicks.ingest.IngestResult;
@@ -14,16 +16,14 @@ import dev.ebla.clicks.session.Hit;
 import dev.ebla.clicks.session.RawClicks;
 import dev.ebla.clicks.session.Session;
 import dev.ebla.clicks.summary.ClickSummary;
-import dev.ebla.clicks.summary.DaySummary;
-import dev.ebla.clicks.summary.MapReduceSummary;
-import dev.ebla.clicks.summary.SparkSummary;
+import dev.ebla.clicks.summary.Summarizer;
+import dev.ebla.clicks.summary.SummaryJob;
 import dev.ebla.client.EblaClient;
 import dev.ebla.client.RowScanner;
 import dev.ebla.model.RowMutation;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.Selection;
 import dev.ebla.model.schema.TableSchema;
-import dev.ebla.server.embedded.EmbeddedCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,8 +31,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,46 +40,29 @@ import org.junit.jupiter.api.io.TempDir;
 /** The whole job, on an embedded cluster and both engines. */
 class PipelineTest {
   @TempDir static Path dir;
-  private static EmbeddedCluster cluster;
+  private static Site site;
   private static EblaClient client;
-  private static SparkSession spark;
-  private static Configuration hadoop;
 
   private final Notes notes = new Notes();
-  private final ClickLoader loader = new ClickLoader(client, hadoop, notes);
+  private final ClickLoader loader =
+      new ClickLoader(client, site.engines().get(0), site.hadoop, notes);
   private final Random random = new Random(1);
   private final List<String> lines = Logs.random(random, 900);
 
   @BeforeAll
   static void start() throws Exception {
-    cluster = EmbeddedCluster.start(dir.resolve("cluster"));
-    client = EblaClient.connect(cluster.address());
-    hadoop = new Configuration();
-    hadoop.set("hadoop.tmp.dir", dir.resolve("hadoop").toString());
-    hadoop.set("mapreduce.jobtracker.staging.root.dir", dir.resolve("staging").toString());
-    hadoop.setInt("mapreduce.client.completion.pollinterval", 20);
-    spark =
-        SparkSession.builder()
-            .master("local[2]")
-            .config("spark.ui.enabled", "false")
-            .config("spark.sql.shuffle.partitions", "2")
-            .config("spark.sql.session.timeZone", "Pacific/Auckland")
-            .config("spark.sql.warehouse.dir", dir.resolve("warehouse").toString())
-            .config("spark.sql.catalog.ebla", "dev.ebla.spark.EblaCatalog")
-            .config("spark.sql.catalog.ebla.cluster", cluster.address())
-            .getOrCreate();
+    site = new Site(dir);
+    client = site.client;
   }
 
   @AfterAll
   static void stop() throws Exception {
-    spark.stop();
-    client.close();
-    cluster.close();
+    site.close();
   }
 
   @AfterEach
   void dropTables() {
-    client.admin().tables().forEach(client.admin()::dropTable);
+    site.dropTables();
   }
 
   @Test
@@ -107,21 +88,41 @@ class PipelineTest {
   void aRealLogGivesItsKnownFigures() throws Exception {
     AccessLog log = Logs.real("company-week.log");
     loader.ingest(List.of(log));
-    List<DaySummary> days = summaryOnBothEngines();
+    List<Day> days = summaryOnBothEngines();
     assertThat(days).hasSize(8).isEqualTo(NaiveModel.summary(Logs.hits(log)));
-    assertThat(days.stream().mapToLong(DaySummary::sessions).sum()).isEqualTo(2235);
-    assertThat(days.stream().mapToLong(DaySummary::hits).sum()).isEqualTo(12_893);
-    assertThat(days.stream().mapToLong(DaySummary::bytes).sum()).isEqualTo(108_170_838);
+    assertThat(days.stream().mapToLong(Day::sessions).sum()).isEqualTo(2235);
+    assertThat(days.stream().mapToLong(Day::hits).sum()).isEqualTo(12_893);
+    assertThat(days.stream().mapToLong(Day::bytes).sum()).isEqualTo(108_170_838);
   }
 
   @Test
   void aSummaryReplacesTheOneBeforeEvenWithNothing() throws Exception {
-    for (Callable<List<DaySummary>> engine :
-        List.<Callable<List<DaySummary>>>of(this::onSpark, this::onMapReduce)) {
+    for (SummaryJob engine : site.summaryJobs()) {
       loader.generate(500, 1);
-      assertThat(engine.call().stream().mapToLong(DaySummary::sessions).sum()).isEqualTo(500);
+      assertThat(summary(engine).stream().mapToLong(Day::sessions).sum()).isEqualTo(500);
       loader.generate(0, 1);
-      assertThat(engine.call()).isEmpty();
+      assertThat(summary(engine)).isEmpty();
+    }
+  }
+
+  @Test
+  void everyEngineNamesBadLinesAndRefusesBadLogs() throws IOException {
+    for (Engine engine : site.engines()) {
+      Notes told = new Notes();
+      ClickLoader onEngine = new ClickLoader(client, engine, site.hadoop, told);
+      AccessLog flawed = Logs.write(dir, List.of(lines.get(0), "junk", lines.get(1)));
+      AccessLog junk = Logs.write(dir, List.of("junk"));
+
+      assertThatThrownBy(() -> onEngine.ingest(List.of(log(2, 300), junk)))
+          .isInstanceOf(ClicksException.class)
+          .hasMessageStartingWith(junk.name() + " is not an access log");
+      assertThat(sessions()).isEmpty();
+
+      assertThat(onEngine.ingest(List.of(flawed, log(2, 300), log(2, 300))).repeated())
+          .isEqualTo(298);
+      assertThat(told.lines()).singleElement().asString().startsWith(flawed.name() + ":2: ");
+      assertStored(0, 300);
+      site.dropTables();
     }
   }
 
@@ -214,7 +215,8 @@ class PipelineTest {
   private static ClickLoader overtakenBy(Callable<?> other) {
     return new ClickLoader(
         client,
-        hadoop,
+        site.engines().get(0),
+        site.hadoop,
         new Progress() {
           private boolean overtaken;
 
@@ -231,21 +233,16 @@ class PipelineTest {
         });
   }
 
-  private List<DaySummary> summaryOnBothEngines() throws Exception {
-    List<DaySummary> days = onSpark();
+  private List<Day> summaryOnBothEngines() throws Exception {
+    List<Day> days = summary(site.summaryJobs().get(0));
     client.admin().dropTable(ClickSummary.TABLE);
-    assertThat(onMapReduce()).isEqualTo(days);
+    assertThat(summary(site.summaryJobs().get(1))).isEqualTo(days);
     return days;
   }
 
-  private List<DaySummary> onSpark() {
-    SparkSummary.run(client, spark);
-    return ClickSummary.read(client);
-  }
-
-  private List<DaySummary> onMapReduce() throws Exception {
-    MapReduceSummary.run(client, hadoop, notes);
-    return ClickSummary.read(client);
+  private List<Day> summary(SummaryJob engine) throws IOException {
+    new Summarizer(client, site.hadoop, notes).run(engine, false);
+    return NaiveModel.totals(ClickSummary.read(client));
   }
 
   private void assertStored(int from, int to) {

@@ -3,10 +3,12 @@ package dev.ebla.integration;
 import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import dev.ebla.clicks.Progress;
 import dev.ebla.clicks.session.RawClicks;
 import dev.ebla.clicks.summary.MapReduceSummary;
 import dev.ebla.clicks.summary.SparkSummary;
+import dev.ebla.clicks.summary.Summarizer;
 import dev.ebla.client.Admin;
 import dev.ebla.client.RowScanner;
 import dev.ebla.client.Table;
@@ -28,6 +30,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -85,15 +88,19 @@ class MainJobOnHdfsTest {
     // Two web servers' logs, so that the second load extends and joins stored sessions.
     ingest(hits.stream().filter(hit -> hit.bytes() % 2 == 0).toList());
     ingest(hits.stream().filter(hit -> hit.bytes() % 2 == 1).toList());
+    Configuration hadoop = ebla.newJob().getConfiguration();
+    Summarizer summarizer = new Summarizer(ebla.client(), hadoop, new Unwatched());
     try (SparkSession spark = SparkSession.builder().config(ebla.sparkSettings()).getOrCreate()) {
-      SparkSummary.run(ebla.client(), spark);
+      summarizer.run(new SparkSummary(ebla.address(), spark), false);
     }
     List<Map<String, Object>> bySpark = summary();
     admin.dropTable("click_summary");
     ebla.killServer(1);
-    MapReduceSummary.run(ebla.client(), ebla.newJob().getConfiguration(), new Unwatched());
+    summarizer.run(new MapReduceSummary(ebla.address(), hadoop, new Unwatched()), false);
 
-    assertThat(bySpark).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(bySpark)
+        .map(day -> Maps.filterKeys(day, expected.get(0)::containsKey))
+        .containsExactlyInAnyOrderElementsOf(expected);
     assertThat(summary()).isEqualTo(bySpark);
     assertThat(ebla.client().table(RawClicks.TABLE).count())
         .isEqualTo(expected.stream().mapToLong(day -> (Long) day.get("sessions")).sum());

@@ -53,7 +53,7 @@ class ModuleRulesTest {
           "bulkload",
           CONNECTORS,
           "clicks",
-          CONNECTORS,
+          CONNECTORS + " bulkload",
           "testkit",
           CONNECTORS + " server");
 

@@ -1,17 +1,17 @@
 package dev.ebla.benchmarks.ebla;
 
-import java.util.Map;
-import java.util.HashMap;
-import org.apache.hadoop.fs.Path;
-import dev.ebla.storage.sstable.SSTableInspector;
 import dev.ebla.benchmarks.batch.BatchStore;
 import dev.ebla.benchmarks.input.Input;
 import dev.ebla.client.EblaClient;
 import dev.ebla.model.schema.ColumnType;
 import dev.ebla.model.schema.LocalityGroup;
 import dev.ebla.model.schema.TableSchema;
+import dev.ebla.storage.sstable.SSTableInspector;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -59,7 +59,10 @@ record EblaBatch(SparkSession spark, EblaClient client, Input input, Layout layo
       for (Path path : files.paths()) {
         try (SSTableInspector file = SSTableInspector.open(files.fs(), path)) {
           for (SSTableInspector.Column column : file.columns()) {
-            String name = column.kind().equals("KEY") ? input.key().get(column.family()) : column.qualifier().toUtf8();
+            String name =
+                column.kind().equals("KEY")
+                    ? input.key().get(column.family())
+                    : column.qualifier().toUtf8();
             bytes.merge(name, column.storedBytes(), Long::sum);
           }
         }

@@ -1,15 +1,17 @@
 package dev.ebla.benchmarks.ebla;
 
-import java.util.Map;
 import dev.ebla.benchmarks.batch.BatchStore;
 import dev.ebla.bulkload.FileLoad;
 import dev.ebla.bulkload.Input;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** Loads the same Parquet files as {@code ebla load} does by default. Spark only checks the table. */
+/**
+ * Loads the same Parquet files as {@code ebla load} does by default. Spark only checks the table.
+ */
 record LocalLoads(EblaBatch tables) implements BatchStore {
   @Override
   public void create(String table) {
@@ -18,7 +20,8 @@ record LocalLoads(EblaBatch tables) implements BatchStore {
 
   @Override
   public void load(Dataset<Row> rows, String table) throws IOException {
-    FileLoad.of(table, Input.of(rows.inputFiles()), tables.spark().sparkContext().hadoopConfiguration())
+    FileLoad.of(
+            table, Input.of(rows.inputFiles()), tables.spark().sparkContext().hadoopConfiguration())
         .run(tables.client());
   }
 

@@ -1,7 +1,5 @@
 package dev.ebla.benchmarks.batch;
 
-import java.util.Map;
-import dev.ebla.benchmarks.trial.Trial.Task;
 import dev.ebla.benchmarks.batch.BatchStore.Reader;
 import dev.ebla.benchmarks.input.Input;
 import dev.ebla.benchmarks.input.InputFiles;
@@ -9,10 +7,12 @@ import dev.ebla.benchmarks.input.Query;
 import dev.ebla.benchmarks.trial.Measurement.Unit;
 import dev.ebla.benchmarks.trial.Timer;
 import dev.ebla.benchmarks.trial.Trial;
+import dev.ebla.benchmarks.trial.Trial.Task;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 
 /** Times a store's loads and queries, and checks every answer against the input's. */
@@ -74,7 +74,8 @@ public final class BatchBenchmark {
     for (String column : input.schema().fieldNames()) {
       Long size = bytes.get(column);
       if (size != null) {
-        trial.report("size by column", reader.variant(), column, Unit.KILOBYTES, List.of(size / 1e3));
+        trial.report(
+            "size by column", reader.variant(), column, Unit.KILOBYTES, List.of(size / 1e3));
       }
     }
   }

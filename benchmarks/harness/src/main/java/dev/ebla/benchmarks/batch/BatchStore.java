@@ -1,8 +1,8 @@
 package dev.ebla.benchmarks.batch;
 
-import java.util.Map;
 import dev.ebla.benchmarks.input.Query;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -16,7 +16,9 @@ public interface BatchStore {
 
   long storedBytes(String table) throws Exception;
 
-  /** What each column takes, with its dictionaries; nothing if the store does not keep them apart. */
+  /**
+   * What each column takes, with its dictionaries; nothing if the store does not keep them apart.
+   */
   default Map<String, Long> bytesByColumn(String table) throws Exception {
     return Map.of();
   }

@@ -1,17 +1,17 @@
 package dev.ebla.benchmarks.batch;
 
-import java.util.Map;
-import java.util.HashMap;
-import org.apache.hadoop.fs.Path;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
 import dev.ebla.benchmarks.input.Input;
 import dev.ebla.benchmarks.input.LocalSpark;
 import dev.ebla.benchmarks.input.Sessions;
 import dev.ebla.benchmarks.input.Wide;
 import dev.ebla.benchmarks.trial.Trial;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -49,10 +49,14 @@ public record ParquetStore(SparkSession spark, Input input, String root) impleme
     Map<String, Long> bytes = new HashMap<>();
     for (String file : spark.read().schema(input.schema()).parquet(folder(table)).inputFiles()) {
       try (ParquetFileReader reader =
-          ParquetFileReader.open(HadoopInputFile.fromPath(new Path(file), spark.sparkContext().hadoopConfiguration()))) {
+          ParquetFileReader.open(
+              HadoopInputFile.fromPath(
+                  new Path(file), spark.sparkContext().hadoopConfiguration()))) {
         reader.getRowGroups().stream()
             .flatMap(group -> group.getColumns().stream())
-            .forEach(chunk -> bytes.merge(chunk.getPath().toDotString(), chunk.getTotalSize(), Long::sum));
+            .forEach(
+                chunk ->
+                    bytes.merge(chunk.getPath().toDotString(), chunk.getTotalSize(), Long::sum));
       }
     }
     return bytes;

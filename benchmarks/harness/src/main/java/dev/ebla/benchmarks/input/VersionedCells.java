@@ -6,7 +6,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 
-/** Sparse rows with binary keys and qualifiers, two families, up to three versions and empty values. */
+/**
+ * Sparse rows with binary keys and qualifiers, two families, up to three versions and empty values.
+ */
 public final class VersionedCells {
   public static final int USUAL_ROWS = 20_000;
   public static final List<String> FAMILIES = List.of("a", "b");
@@ -22,7 +24,9 @@ public final class VersionedCells {
 
   private VersionedCells() {}
 
-  /** The cells of row {@code number} of {@code rows}. Rows, and their cells, come in a scan's order. */
+  /**
+   * The cells of row {@code number} of {@code rows}. Rows, and their cells, come in a scan's order.
+   */
   public static List<Cell> row(int number, int rows) {
     Random random = new Random(number * 0x9E3779B97F4A7C15L);
     int spread = (int) (((long) number << Integer.SIZE) / rows);

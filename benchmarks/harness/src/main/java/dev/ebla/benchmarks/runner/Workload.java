@@ -1,10 +1,10 @@
 package dev.ebla.benchmarks.runner;
 
-import java.util.Collection;
 import dev.ebla.benchmarks.input.Input;
 import dev.ebla.benchmarks.input.Sessions;
 import dev.ebla.benchmarks.trial.Contender;
 import dev.ebla.benchmarks.trial.Trial.Task;
+import java.util.Collection;
 import java.util.List;
 
 /** A set of trials that the command's user can choose. */
@@ -41,7 +41,8 @@ enum Workload {
             case PARQUET -> List.of(Task.WIDE);
             case HBASE, ACCUMULO -> List.of();
           };
-      case LOADS -> contender == Contender.EBLA ? List.of(Task.LOADS, Task.LOCAL_LOADS) : List.of(Task.LOADS);
+      case LOADS ->
+          contender == Contender.EBLA ? List.of(Task.LOADS, Task.LOCAL_LOADS) : List.of(Task.LOADS);
       case EXPORT -> EXPORTERS.contains(contender) ? List.of(Task.EXPORT) : List.of();
       case SERVING -> contender == Contender.PARQUET ? List.of() : List.of(Task.SERVING);
       case CODECS -> contender == Contender.EBLA ? List.of(Task.CODECS) : List.of();

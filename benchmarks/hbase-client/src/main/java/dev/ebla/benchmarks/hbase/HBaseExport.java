@@ -27,7 +27,9 @@ final class HBaseExport {
     TableDescriptorBuilder table = TableDescriptorBuilder.newBuilder(TABLE);
     for (String family : VersionedCells.FAMILIES) {
       table.setColumnFamily(
-          ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes(family)).setMaxVersions(VERSIONS).build());
+          ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes(family))
+              .setMaxVersions(VERSIONS)
+              .build());
     }
     try (Admin admin = connection.getAdmin()) {
       admin.createTable(table.build(), new byte[][] {{(byte) 0x80}});
@@ -50,7 +52,10 @@ final class HBaseExport {
     Put put = new Put(Bytes.fromHex(cells.get(0).row()));
     for (Cell cell : cells) {
       put.addColumn(
-          Bytes.toBytes(cell.family()), Bytes.fromHex(cell.qualifier()), cell.millis(), Bytes.fromHex(cell.value()));
+          Bytes.toBytes(cell.family()),
+          Bytes.fromHex(cell.qualifier()),
+          cell.millis(),
+          Bytes.fromHex(cell.value()));
     }
     return put;
   }

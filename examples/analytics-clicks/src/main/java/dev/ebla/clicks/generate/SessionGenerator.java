@@ -5,7 +5,7 @@ import static dev.ebla.clicks.session.Click.ABSENT;
 import dev.ebla.clicks.session.Click;
 import dev.ebla.clicks.session.Session;
 import dev.ebla.clicks.session.Visitor;
-import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -17,7 +17,7 @@ import java.util.Random;
  * those reserved for examples (RFC 5737, 3849 and 2606).
  */
 public final class SessionGenerator implements Iterator<Session> {
-  private static final long FIRST_SECOND = Instant.parse("2026-01-05T00:00:00Z").getEpochSecond();
+  private static final LocalDate FIRST_DAY = LocalDate.of(2026, 1, 5);
   private static final long DAY_SECONDS = 24 * 60 * 60;
   private static final long SESSIONS_PER_DAY = 100_000;
   private static final int MAX_REGULARS = 1 << 20;
@@ -51,6 +51,7 @@ public final class SessionGenerator implements Iterator<Session> {
           "Mozilla/5.0 (compatible; ExampleBot/2.1; +https://search.example/bot)",
           "curl/8.5.0");
 
+  private final long firstSecond;
   private final long count;
   private final long days;
   private final Random random;
@@ -61,10 +62,24 @@ public final class SessionGenerator implements Iterator<Session> {
   private long made;
 
   public SessionGenerator(long count, long seed) {
+    this(FIRST_DAY, Math.max(7, count / SESSIONS_PER_DAY), count, seed);
+  }
+
+  /** Sessions that all start on one day. */
+  public SessionGenerator(LocalDate day, long count, long seed) {
+    this(day, 1, count, seed);
+  }
+
+  private SessionGenerator(LocalDate firstDay, long days, long count, long seed) {
+    this.firstSecond = firstDay.toEpochDay() * DAY_SECONDS;
     this.count = count;
-    this.days = Math.max(7, count / SESSIONS_PER_DAY);
+    this.days = days;
     this.random = new Random(seed);
     this.busyUntil = new long[(int) Math.min(MAX_REGULARS, count / 2 + 1)];
+  }
+
+  public double fractionMade() {
+    return (double) made / count;
   }
 
   @Override
@@ -92,7 +107,7 @@ public final class SessionGenerator implements Iterator<Session> {
   private long nextStart() {
     double day = (made + random.nextDouble()) * days / count;
     double bent = day + 0.5 * StrictMath.sin(2 * Math.PI * day) / (2 * Math.PI);
-    return FIRST_SECOND + (long) (bent * DAY_SECONDS);
+    return firstSecond + (long) (bent * DAY_SECONDS);
   }
 
   private static Visitor visitor(long number) {

@@ -1,113 +1,96 @@
 package dev.ebla.clicks.ingest;
 
-import static dev.ebla.clicks.session.Session.GAP_SECONDS;
-
-import com.google.common.collect.Iterables;
-import dev.ebla.clicks.ClicksException;
-import dev.ebla.clicks.Progress;
-import dev.ebla.clicks.ingest.SessionStore.Span;
+import dev.ebla.clicks.engine.Steps;
 import dev.ebla.clicks.log.AccessLog;
-import dev.ebla.clicks.session.Hit;
-import dev.ebla.clicks.session.PackedClicks;
-import dev.ebla.clicks.session.Session;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.fs.Path;
 
 /**
  * The hits of some logs, sorted and ready to merge. Merging takes the stored sessions within reach
  * of them apart into hits, and cuts all into sessions afresh, so it does not matter which came
  * first. It can be repeated, should another load commit first.
  */
-final class HitBatch implements AutoCloseable {
-  private static final int MAX_SITES = 100_000;
+final class HitBatch {
+  /** Every later task opens each reader's file. */
+  private static final int MAX_READERS = 256;
 
+  private final Steps steps;
+  private final Path scratch;
   private final long sortBytes;
-  private final Progress progress;
-  private final ExternalSorter sorted;
-  private final List<LogTrace> logs = new ArrayList<>();
-  private final Map<String, Span> reach = new HashMap<>();
+  private final List<RunFile> sorted = new ArrayList<>();
+  private final List<LogTrace> traces = new ArrayList<>();
+  private final Reach reach = new Reach();
   private long unreadable;
 
-  HitBatch(long sortBytes, Progress progress) {
+  HitBatch(Steps steps, Path scratch, long sortBytes) {
+    this.steps = steps;
+    this.scratch = scratch;
     this.sortBytes = sortBytes;
-    this.progress = progress;
-    this.sorted = new ExternalSorter(sortBytes);
   }
 
-  void read(AccessLog log) {
-    LogTrace trace = new LogTrace();
-    logs.add(trace);
-    int source = logs.size();
-    unreadable +=
-        log.read(
-            hit -> {
-              sorted.add(trace.add(hit, source).bytes());
-              long time = hit.click().time();
-              reach.merge(
-                  hit.site(), new Span(time - GAP_SECONDS, time + GAP_SECONDS), Span::union);
-              if (reach.size() > MAX_SITES) {
-                throw new ClicksException(
-                    "the logs name more than %,d sites, so nothing was loaded; give one with --site"
-                        .formatted(MAX_SITES));
-              }
-            },
-            progress);
+  void read(List<AccessLog> logs) throws IOException {
+    List<ReadLogs> readers = new ArrayList<>();
+    int each = 1 + logs.size() / MAX_READERS;
+    for (int first = 0; first < logs.size(); first += each) {
+      List<AccessLog> some = List.copyOf(logs.subList(first, Math.min(logs.size(), first + each)));
+      readers.add(new ReadLogs(some, traces.size() + first + 1, scratch.toUri(), sortBytes));
+    }
+    for (ReadLogs.Result read : steps.run("Reading logs", readers)) {
+      sorted.add(read.hits());
+      traces.addAll(read.traces());
+      read.reach().forEach(reach::add);
+      unreadable += read.unreadable();
+      read.notes().forEach(steps.progress()::note);
+    }
   }
 
   IngestResult mergeInto(SessionStore store) throws IOException {
-    try (ExternalSorter stored = new ExternalSorter(sortBytes)) {
-      store.forEachOverlapping(reach, session -> takeApart(session, stored));
-      Iterable<Sighting> all =
-          Iterables.transform(
-              Iterables.mergeSorted(List.of(stored, sorted), ExternalSorter.ORDER), Sighting::new);
-      List<BitSet> known = logs.stream().map(log -> new BitSet()).toList();
-      if (stored.size() > 0 || logs.size() > 1) {
-        markKnown(all, known);
-      }
-      return write(all, stored.size() + sorted.size(), repeats(known, store), store);
+    List<ReadStored> readers =
+        store.within(reach, Math.min(MAX_READERS, steps.engine().parallelism())).stream()
+            .map(sessions -> new ReadStored(sessions, scratch.toUri(), sortBytes))
+            .toList();
+    List<RunFile> files = new ArrayList<>(steps.run("Reading sessions", readers));
+    boolean mayRepeat = sightings(files) > 0 || traces.size() > 1;
+    files.addAll(sorted);
+    List<Share> shares = Share.divide(files, steps.engine().parallelism(), sortBytes);
+    List<BitSet> repeats = repeats(known(mayRepeat ? shares : List.of()), store);
+    List<WriteSessions> writers =
+        shares.stream().map(share -> new WriteSessions(share, repeats, store.sink())).toList();
+    long repeated = 0;
+    long sessions = 0;
+    for (WriteSessions.Result written : steps.run("Building sessions", writers)) {
+      store.include(written.files());
+      repeated += written.repeated();
+      sessions += written.sessions();
     }
+    return new IngestResult(sightings(sorted) - repeated, repeated, unreadable, sessions);
   }
 
-  @Override
-  public void close() throws IOException {
-    sorted.close();
-  }
-
-  private static void takeApart(Session session, ExternalSorter into) {
-    long sizeBefore = into.size();
-    PackedClicks.forEach(
-        session.clicks(),
-        session.key().start(),
-        click -> {
-          Hit hit = new Hit(session.key().site(), session.visitor(), click);
-          into.add(Sighting.of(hit, Sighting.STORED, (int) (into.size() - sizeBefore)).bytes());
-        });
-  }
-
-  /** Marks, for each log, the hits that an earlier source has too. */
-  private static void markKnown(Iterable<Sighting> all, List<BitSet> known) {
-    Sighting first = null;
-    for (Sighting sighting : all) {
-      if (first == null || !sighting.isSameHit(first)) {
-        first = sighting;
-      } else if (sighting.source() != first.source()) {
-        known.get(sighting.source() - 1).set(sighting.position());
+  private List<BitSet> known(List<Share> shares) throws IOException {
+    List<BitSet> known = traces.stream().map(log -> new BitSet()).toList();
+    List<FindKnown> finders =
+        shares.stream().map(share -> new FindKnown(share, traces.size())).toList();
+    for (BitSet[] found : steps.run("Finding repeats", finders)) {
+      for (int log = 0; log < found.length; log++) {
+        known.get(log).or(found[log]);
       }
     }
+    return known;
   }
 
   private List<BitSet> repeats(List<BitSet> known, SessionStore store) {
     Map<Long, List<Integer>> lengths = new HashMap<>();
     List<BitSet> repeats = new ArrayList<>();
-    for (int i = 0; i < logs.size(); i++) {
-      LogShape shape = logs.get(i).shape();
+    for (int i = 0; i < traces.size(); i++) {
+      LogShape shape = traces.get(i).shape();
       List<Integer> earlier =
           lengths.computeIfAbsent(shape.opening(), key -> new ArrayList<>(store.logLengths(key)));
-      repeats.add(logs.get(i).repeats(known.get(i), earlier));
+      repeats.add(traces.get(i).repeats(known.get(i), earlier));
       if (shape.hits() > 0) {
         earlier.add(shape.hits());
         store.remember(shape);
@@ -116,38 +99,7 @@ final class HitBatch implements AutoCloseable {
     return repeats;
   }
 
-  private IngestResult write(
-      Iterable<Sighting> all, long count, List<BitSet> repeats, SessionStore store)
-      throws IOException {
-    Sessionizer sessions = new Sessionizer(store);
-    long done = 0;
-    long repeated = 0;
-    // Of identical hits, a log repeats at most as many as the sources before it gave.
-    long kept = 0;
-    long repeatable = 0;
-    Sighting before = null;
-    for (Sighting sighting : all) {
-      if (done++ % 4096 == 0) {
-        progress.advance("Building sessions", (double) done / count);
-      }
-      if (before == null || !sighting.isSameHit(before)) {
-        kept = 0;
-        repeatable = 0;
-      } else if (sighting.source() != before.source()) {
-        repeatable = kept;
-      }
-      before = sighting;
-      if (sighting.source() == Sighting.STORED) {
-        sessions.addStored(sighting.hit(), sighting.position() == 0);
-        kept++;
-      } else if (repeatable > 0 && repeats.get(sighting.source() - 1).get(sighting.position())) {
-        repeatable--;
-        repeated++;
-      } else {
-        sessions.addNew(sighting.hit());
-        kept++;
-      }
-    }
-    return new IngestResult(sorted.size() - repeated, repeated, unreadable, sessions.finish());
+  private static long sightings(List<RunFile> files) {
+    return files.stream().mapToLong(RunFile::sightings).sum();
   }
 }

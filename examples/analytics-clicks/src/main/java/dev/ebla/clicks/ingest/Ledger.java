@@ -54,7 +54,7 @@ final class Ledger {
    * @param turn counts the loads
    * @param sessions how many the table then had, unless the origin is {@link Origin#USER}
    */
-  record Load(long turn, Origin origin, long sessions) {}
+  record Entry(long turn, Origin origin, long sessions) {}
 
   private final Table table;
   private final Table rawClicks;
@@ -67,11 +67,11 @@ final class Ledger {
   }
 
   /** Loaders that have seen the same last load get the same id, so only one of them commits. */
-  String loadIdAfter(Load last) {
+  String loadIdAfter(Entry last) {
     return "clicks-" + table.descriptor().id() + "-" + (last.turn() + 1);
   }
 
-  Load lastLoad() {
+  Entry lastLoad() {
     return table
         .get(tableRow, Selection.NEWEST)
         .flatMap(row -> row.value(FAMILY, LAST))
@@ -79,7 +79,7 @@ final class Ledger {
         .orElseGet(this::adoptTable);
   }
 
-  void noteLoad(Load load) {
+  void noteLoad(Entry load) {
     ByteWriter out = new ByteWriter().writeByte(VERSION).writeVarint(load.turn());
     out.writeString(load.origin().name()).writeVarint(load.sessions());
     // A turn's losers note it as the user's, in case the winner died. The winner knows better.
@@ -108,28 +108,32 @@ final class Ledger {
     }
   }
 
+  static boolean isLong(SessionKey session, long end) {
+    return end - session.start() > LONG_SESSION_SECONDS;
+  }
+
   void noteIfLong(SessionKey session, long end) {
-    if (end - session.start() > LONG_SESSION_SECONDS) {
+    if (isLong(session, end)) {
       note(LONG.concat(RawClicks.rowKey(session)), END, end, Bytes.EMPTY);
     }
   }
 
   /** Starts the notes on a table that is new, or that has outlived its ledger. */
-  private Load adoptTable() {
+  private Entry adoptTable() {
     try (RowScanner rows = rawClicks.scan(RowSet.ALL, RawClicks.only(RawClicks.END))) {
       rows.forEach(row -> noteIfLong(RawClicks.key(row.key()), RawClicks.end(row)));
     }
-    return new Load(0, Origin.USER, 0);
+    return new Entry(0, Origin.USER, 0);
   }
 
   private void note(Bytes row, Bytes qualifier, long timestamp, Bytes value) {
     table.mutate(RowMutation.builder(row).set(FAMILY, qualifier, timestamp, value).build());
   }
 
-  private static Load readLoad(Bytes value) {
+  private static Entry readLoad(Bytes value) {
     ByteReader in = new ByteReader(value.sharedArray());
     in.expectVersion(TABLE, VERSION);
-    return new Load(in.readVarint(), Origin.valueOf(in.readString()), in.readVarint());
+    return new Entry(in.readVarint(), Origin.valueOf(in.readString()), in.readVarint());
   }
 
   private static Bytes logRow(long opening) {

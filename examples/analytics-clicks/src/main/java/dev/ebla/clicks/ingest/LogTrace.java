@@ -3,6 +3,7 @@ package dev.ebla.clicks.ingest;
 import com.google.common.hash.Hashing;
 import dev.ebla.clicks.ClicksException;
 import dev.ebla.clicks.session.Hit;
+import java.io.Serializable;
 import java.util.BitSet;
 import java.util.Collection;
 
@@ -11,7 +12,9 @@ import java.util.Collection;
  * only look the same. One hit cannot tell: a browser may ask twice in a second, and rotation may
  * put the two lines in two files. Its neighbours in the log can.
  */
-final class LogTrace {
+final class LogTrace implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** A stretch of known hits is no accident once its request has changed this often. */
   private static final int TURNS_OF_AN_OVERLAP = 8;
 

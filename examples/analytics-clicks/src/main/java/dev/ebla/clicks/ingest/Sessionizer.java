@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  * and site at a time, in time order, with the hits of the stored sessions among them.
  */
 final class Sessionizer {
-  private final SessionStore store;
+  private final SessionStore.Writer store;
   private Session.@Nullable Builder open;
   private boolean changed;
   private long written;
 
-  Sessionizer(SessionStore store) {
+  Sessionizer(SessionStore.Writer store) {
     this.store = store;
   }
 

@@ -17,6 +17,7 @@ import dev.ebla.model.schema.TypedSchema;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The table with a row per session. A site's sessions are adjacent, and in time order. */
 public final class RawClicks {
@@ -26,9 +27,9 @@ public final class RawClicks {
   public static final String START = "start_time";
   public static final String VISITOR = "visitor";
   public static final String END = "end_time";
+  public static final String USER_AGENT = "user_agent";
   public static final String CLICKS = "clicks";
   private static final String ADDRESS = "address";
-  private static final String USER_AGENT = "user_agent";
   private static final String HITS = "hits";
   private static final String BYTES = "bytes";
 
@@ -78,8 +79,8 @@ public final class RawClicks {
         TYPED.encodeKey(List.of(site, Instant.ofEpochSecond(last + 1))));
   }
 
-  public static Selection only(String column) {
-    return Selection.NEWEST.column(TableSchema.DEFAULT_FAMILY, Bytes.utf8(column));
+  public static Selection only(String... columns) {
+    return TypedSchema.selectionOf(Stream.of(columns).map(TYPED::field).toList());
   }
 
   public static SessionKey key(Bytes rowKey) {
@@ -92,6 +93,10 @@ public final class RawClicks {
     return ((Instant) value(row, END, TIMESTAMP)).getEpochSecond();
   }
 
+  public static String userAgent(Row row) {
+    return (String) value(row, USER_AGENT, STRING);
+  }
+
   public static Bytes clicks(Row row) {
     return (Bytes) value(row, CLICKS, BINARY);
   }
@@ -99,7 +104,7 @@ public final class RawClicks {
   public static Session session(Row row) {
     return new Session(
         key(row.key()),
-        new Visitor((String) value(row, ADDRESS, STRING), (String) value(row, USER_AGENT, STRING)),
+        new Visitor((String) value(row, ADDRESS, STRING), userAgent(row)),
         end(row),
         (Long) value(row, HITS, LONG),
         (Long) value(row, BYTES, LONG),
@@ -107,7 +112,7 @@ public final class RawClicks {
   }
 
   /** The error for a row that something other than this pipeline wrote. */
-  public static ClicksException missing(SessionKey key, String column) {
+  private static ClicksException missing(SessionKey key, String column) {
     return new ClicksException(
         "%s has no %s for visitor %d on %s at %s; delete that row"
             .formatted(

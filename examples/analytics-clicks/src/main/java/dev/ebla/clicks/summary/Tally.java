@@ -1,28 +1,54 @@
 package dev.ebla.clicks.summary;
 
-import dev.ebla.clicks.session.Click;
+import dev.ebla.model.Bytes;
 import dev.ebla.model.codec.ByteReader;
 import dev.ebla.model.codec.ByteWriter;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
 
 /** The counts of one site and day, over some of its sessions. Tallies merge in any order. */
 final class Tally {
-  private long sessions;
-  private long hits;
-  private long bytes;
+  private final long[] measures = new long[Measure.values().length];
+  private final Map<Ranking, Map<String, Long>> names = new EnumMap<>(Ranking.class);
+  private final SortedSet<Bytes> carried = new TreeSet<>();
 
   /** Visitor ids, some perhaps twice: sorting now and then takes a fifth of a set's memory. */
   private long[] visitors = new long[4];
 
   private int visitorCount;
 
-  void addSession() {
-    sessions++;
+  static Tally merge(Iterable<byte[]> tallies) {
+    Tally sum = new Tally();
+    for (byte[] tally : tallies) {
+      ByteReader in = new ByteReader(tally);
+      for (Measure measure : Measure.values()) {
+        sum.add(measure, in.readVarint());
+      }
+      for (Ranking ranking : Ranking.values()) {
+        for (int left = in.readCount(); left > 0; left--) {
+          sum.add(ranking, in.readString(), in.readVarint());
+        }
+      }
+      sum.carried.addAll(in.readList(in::readBytes));
+      for (int left = in.readCount(); left > 0; left--) {
+        sum.addVisitor(in.readFixed(Long.BYTES));
+      }
+    }
+    return sum;
   }
 
-  void addClick(Click click) {
-    hits++;
-    bytes = Math.addExact(bytes, click.bytes());
+  void add(Measure measure, long amount) {
+    measures[measure.ordinal()] = Math.addExact(measures[measure.ordinal()], amount);
+  }
+
+  /** Returns whether the name is new. */
+  boolean add(Ranking ranking, String name, long count) {
+    return counts(ranking).merge(name, count, Long::sum) == count;
   }
 
   void addVisitor(long id) {
@@ -33,32 +59,48 @@ final class Tally {
     visitors[visitorCount++] = id;
   }
 
+  /** Notes the row of a session that began too long before the day to be found by its start. */
+  void carry(Bytes session) {
+    carried.add(session);
+  }
+
+  List<Bytes> carried() {
+    return List.copyOf(carried);
+  }
+
   /** The form in which a tally crosses an engine's shuffle. */
   byte[] toBytes() {
     dropRepeatedVisitors();
     ByteWriter out = new ByteWriter();
-    out.writeVarint(sessions).writeVarint(hits).writeVarint(bytes).writeVarint(visitorCount);
+    Arrays.stream(measures).forEach(out::writeVarint);
+    for (Ranking ranking : Ranking.values()) {
+      out.writeVarint(counts(ranking).size());
+      counts(ranking).forEach((name, count) -> out.writeString(name).writeVarint(count));
+    }
+    out.writeVarint(carried.size());
+    carried.forEach(out::writeBytes);
+    out.writeVarint(visitorCount);
     for (int i = 0; i < visitorCount; i++) {
       out.writeFixed(visitors[i], Long.BYTES);
     }
     return out.toArray();
   }
 
-  /** Merges the tallies of one site and day. */
-  static DaySummary summarize(SiteDay key, Iterable<byte[]> tallies) {
-    Tally sum = new Tally();
-    for (byte[] tally : tallies) {
-      ByteReader in = new ByteReader(tally);
-      sum.sessions += in.readVarint();
-      sum.hits += in.readVarint();
-      sum.bytes = Math.addExact(sum.bytes, in.readVarint());
-      for (int left = in.readCount(); left > 0; left--) {
-        sum.addVisitor(in.readFixed(Long.BYTES));
-      }
+  DaySummary summary(SiteDay key) {
+    dropRepeatedVisitors();
+    Map<Measure, Long> totals = new EnumMap<>(Measure.class);
+    for (Measure measure : Measure.values()) {
+      totals.put(measure, measure == Measure.VISITORS ? visitorCount : measures[measure.ordinal()]);
     }
-    sum.dropRepeatedVisitors();
-    return new DaySummary(
-        key.site(), key.day(), sum.sessions, sum.visitorCount, sum.hits, sum.bytes);
+    Map<Ranking, List<Ranking.Count>> tops = new EnumMap<>(Ranking.class);
+    for (Ranking ranking : Ranking.values()) {
+      tops.put(ranking, Ranking.top(counts(ranking), Ranking.LENGTH));
+    }
+    return new DaySummary(key.site(), key.day(), totals, tops);
+  }
+
+  private Map<String, Long> counts(Ranking ranking) {
+    return names.computeIfAbsent(ranking, absent -> new HashMap<>());
   }
 
   private void dropRepeatedVisitors() {

@@ -42,7 +42,8 @@ class HitBatchTest {
 
   @Test
   void norDoesItChangeARealLog() throws IOException {
-    checkAnyWayOfIngesting(Files.readAllLines(Logs.real("company-week.log").file()), new Random(1));
+    checkAnyWayOfIngesting(
+        Files.readAllLines(Path.of(Logs.real("company-week.log").file())), new Random(1));
     assertThat(store.sessions).hasSize(2235);
   }
 
@@ -58,7 +59,7 @@ class HitBatchTest {
     Collections.shuffle(files, random);
     for (int from = 0; from < files.size(); ) {
       int to = Math.min(files.size(), from + 1 + random.nextInt(3));
-      store.ingest(files.subList(from, to));
+      store.ingest(dir, files.subList(from, to));
       from = to;
     }
 
@@ -66,9 +67,10 @@ class HitBatchTest {
     assertThat(NaiveModel.unpack(store.sessions.values()))
         .isEqualTo(NaiveModel.sessions(Logs.hits(whole)));
     MemoryStore atOnce = new MemoryStore();
-    atOnce.ingest(List.of(whole));
+    atOnce.ingest(dir, List.of(whole));
     assertThat(store.sessions).isEqualTo(atOnce.sessions);
-    assertThat(store.ingest(List.of(whole))).isEqualTo(new IngestResult(0, lines.size(), 0, 0));
+    assertThat(store.ingest(dir, List.of(whole)))
+        .isEqualTo(new IngestResult(0, lines.size(), 0, 0));
   }
 
   /** As rotation does. */
@@ -158,6 +160,6 @@ class HitBatchTest {
   }
 
   private IngestResult ingest(List<String> lines) throws IOException {
-    return store.ingest(List.of(Logs.write(dir, lines)));
+    return store.ingest(dir, List.of(Logs.write(dir, lines)));
   }
 }

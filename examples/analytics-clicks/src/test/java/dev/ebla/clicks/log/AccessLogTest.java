@@ -47,7 +47,7 @@ class AccessLogTest {
             gzip(text),
             gzip("\uFEFF" + text.substring(0, 999), text.substring(999)))) {
       List<Hit> hits = new ArrayList<>();
-      assertThat(log(saved).read(hits::add, notes)).isZero();
+      assertThat(log(saved).read(Logs.HADOOP, hits::add, notes)).isZero();
       assertThat(hits).isEqualTo(clean);
     }
   }
@@ -58,11 +58,11 @@ class AccessLogTest {
     lines.addAll(Collections.nCopies(20, "junk"));
     AccessLog log = log(String.join("\r\n", lines).getBytes(UTF_8));
 
-    assertThat(log.read(hit -> {}, notes)).isEqualTo(22);
+    assertThat(log.read(Logs.HADOOP, hit -> {}, notes)).isEqualTo(22);
     assertThat(notes.lines()).hasSize(11);
-    assertThat(notes.lines().get(0)).startsWith(log.file() + ":3: ").contains("longer than");
-    assertThat(notes.lines().get(1)).startsWith(log.file() + ":4: ").endsWith("\\x1B[2J");
-    assertThat(notes.lines().get(10)).isEqualTo(log.file() + ": 12 more unreadable lines");
+    assertThat(notes.lines().get(0)).startsWith(log.name() + ":3: ").contains("longer than");
+    assertThat(notes.lines().get(1)).startsWith(log.name() + ":4: ").endsWith("\\x1B[2J");
+    assertThat(notes.lines().get(10)).isEqualTo(log.name() + ": 12 more unreadable lines");
   }
 
   @Test
@@ -70,7 +70,7 @@ class AccessLogTest {
     String second = lines.get(1);
     for (int length = 1; length < second.length(); length++) {
       AccessLog log = log((lines.get(0) + "\n" + second.substring(0, length)).getBytes(UTF_8));
-      assertThat(log.read(hit -> {}, notes)).as("cut at %d", length).isEqualTo(1);
+      assertThat(log.read(Logs.HADOOP, hit -> {}, notes)).as("cut at %d", length).isEqualTo(1);
     }
   }
 
@@ -79,7 +79,7 @@ class AccessLogTest {
     AccessLog log = Logs.write(dir, List.of(lines.get(0), "a,b", "1,2"));
     assertThatThrownBy(() -> Logs.hits(log))
         .isInstanceOf(ClicksException.class)
-        .hasMessageContainingAll("2 of 3 lines", log.file() + ":2: ");
+        .hasMessageContainingAll("2 of 3 lines", log.name() + ":2: ");
   }
 
   @Test
@@ -89,7 +89,7 @@ class AccessLogTest {
       AccessLog log = log(Arrays.copyOf(whole, length));
       assertThatThrownBy(() -> Logs.hits(log))
           .isInstanceOf(ClicksException.class)
-          .hasMessageStartingWith("cannot read " + log.file());
+          .hasMessageStartingWith("cannot read " + log.name());
     }
   }
 
@@ -113,7 +113,7 @@ class AccessLogTest {
   })
   void agreesWithOtherToolsOnRealLogs(String name, int count, long bytes, long unreadable) {
     List<Hit> hits = new ArrayList<>();
-    assertThat(Logs.real(name).read(hits::add, notes)).isEqualTo(unreadable);
+    assertThat(Logs.real(name).read(Logs.HADOOP, hits::add, notes)).isEqualTo(unreadable);
     assertThat(hits).hasSize(count);
     assertThat(hits.stream().mapToLong(hit -> hit.click().bytes()).sum()).isEqualTo(bytes);
   }

@@ -1,7 +1,0 @@
-package dev.ebla.cli.clicks;
-
-/** What runs the summary job. */
-enum Engine {
-  SPARK,
-  MAPREDUCE
-}
