@@ -33,29 +33,18 @@ class ModuleRulesTest {
 
   /** Connectors and examples reach servers through the client alone. */
   private static final Map<String, String> MAY_USE =
-      Map.of(
-          "model",
-          "model",
-          "protocol",
-          "model",
-          "storage",
-          "model",
-          "client",
-          "model protocol",
-          "batch",
-          CORE,
-          "server",
-          CORE,
-          "spark",
-          CORE,
-          "mapreduce",
-          CORE,
-          "bulkload",
-          CONNECTORS,
-          "clicks",
-          CONNECTORS + " bulkload",
-          "testkit",
-          CONNECTORS + " server");
+      Map.ofEntries(
+          Map.entry("model", "model"),
+          Map.entry("protocol", "model"),
+          Map.entry("storage", "model"),
+          Map.entry("client", "model protocol"),
+          Map.entry("batch", CORE),
+          Map.entry("server", CORE),
+          Map.entry("spark", CORE),
+          Map.entry("mapreduce", CORE),
+          Map.entry("bulkload", CONNECTORS),
+          Map.entry("clicks", CONNECTORS + " bulkload"),
+          Map.entry("testkit", CONNECTORS + " server"));
 
   @Test
   void theProductKeepsTheRules() {
