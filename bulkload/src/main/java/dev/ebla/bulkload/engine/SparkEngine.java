@@ -9,14 +9,18 @@ import dev.ebla.bulkload.stage.Sort;
 import dev.ebla.bulkload.stage.SortJob;
 import dev.ebla.bulkload.stage.Task;
 import dev.ebla.bulkload.stage.Workplace;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.commons.lang3.SerializationUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.spark.HashPartitioner;
@@ -78,7 +82,7 @@ public final class SparkEngine implements Engine {
       throws IOException {
     Site site = site(conf);
     return collect(
-        spark.parallelize(tasks, Math.max(1, tasks.size())).map(task -> task.run(site.place(true))),
+        spread(tasks).map(task -> pack(SparkEngine.<Task<R>>unpack(task).run(site.place(true)))),
         site,
         meter);
   }
@@ -89,16 +93,37 @@ public final class SparkEngine implements Engine {
     SortJob job =
         sort.partition(run(sort.samplers(), conf, meter), parallelism(), Integer.MAX_VALUE);
     Site site = site(conf);
-    JavaRDD<Outcome> outcomes =
-        spark
-            .parallelize(sort.shares(), sort.shares().size())
-            .flatMap(share -> site.send(job, share))
-            .mapToPair(message -> new Tuple2<>(message.partition(), message))
+    JavaRDD<byte[]> outcomes =
+        spread(sort.shares())
+            .flatMap(share -> site.send(job, unpack(share)))
+            .mapToPair(message -> new Tuple2<>(message.partition(), pack(message)))
             .partitionBy(new HashPartitioner(job.starts().size()))
             .values()
+            .map(SparkEngine::<Shuffle.Message>unpack)
             .mapPartitions(
-                messages -> List.of(Shuffle.receive(job, messages, site.place(false))).iterator());
+                messages ->
+                    List.of(pack(Shuffle.receive(job, messages, site.place(false)))).iterator());
     return Outcome.sum(collect(outcomes, site, meter));
+  }
+
+  private JavaRDD<byte[]> spread(List<? extends Serializable> inputs) {
+    return spark.parallelize(
+        inputs.stream().map(SparkEngine::pack).toList(), Math.max(1, inputs.size()));
+  }
+
+  /** Spark gets only bytes, since the session's serializer may be Kryo, which refuses records. */
+  private static byte[] pack(Serializable value) {
+    return SerializationUtils.serialize(value);
+  }
+
+  /** Read here, because a library of Spark's would not see the classes of a job's jars. */
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  private static <T> T unpack(byte[] packed) throws IOException {
+    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(packed))) {
+      return (T) in.readObject();
+    } catch (ClassNotFoundException e) {
+      throw new IOException("the executors lack a jar of the loader", e);
+    }
   }
 
   private Site site(Configuration conf) {
@@ -108,14 +133,18 @@ public final class SparkEngine implements Engine {
         spark.sc().longAccumulator());
   }
 
-  private static <R> List<R> collect(JavaRDD<R> results, Site site, Meter meter)
+  private static <R> List<R> collect(JavaRDD<byte[]> results, Site site, Meter meter)
       throws IOException {
-    JavaFutureAction<List<R>> future = results.collectAsync();
+    JavaFutureAction<List<byte[]>> future = results.collectAsync();
     Totals totals = new Totals(meter);
     try {
       while (true) {
         try {
-          return future.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
+          List<R> unpacked = new ArrayList<>();
+          for (byte[] result : future.get(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+            unpacked.add(unpack(result));
+          }
+          return unpacked;
         } catch (TimeoutException stillRunning) {
           totals.reach(site.bytes().sum(), site.records().sum());
         }
