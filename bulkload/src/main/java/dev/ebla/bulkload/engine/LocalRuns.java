@@ -47,11 +47,22 @@ final class LocalRuns implements Closeable {
 
   Outcome read(Share share, Workplace own) throws IOException {
     try (Sorter.Runs runs = reader.read(share, own)) {
-      while (hold(runs.next())) {
+      while (hold(arranged(runs.next()))) {
         spillExcess();
       }
       return runs.finish();
     }
+  }
+
+  /** Only a run that may be merged from memory is worth the copy. */
+  private Sorter.@Nullable Run arranged(Sorter.@Nullable Run run) {
+    return run == null || !hasRoomFor(run)
+        ? run
+        : new Sorter.Run(run.rows().arranged(), run.rank());
+  }
+
+  private synchronized boolean hasRoomFor(Sorter.Run run) {
+    return heldBytes + run.rows().heapBytes() <= budget;
   }
 
   private synchronized boolean hold(Sorter.@Nullable Run run) {

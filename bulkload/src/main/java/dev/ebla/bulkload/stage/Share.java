@@ -25,8 +25,10 @@ public record Share(int number, List<Part> parts) implements Serializable {
     List<Share> shares = new ArrayList<>();
     for (int next = 0; next < parts.size(); ) {
       int first = next;
-      for (long bytes = 0; next < parts.size() && bytes <= wanted; next++) {
-        bytes += parts.get(next).portion().bytes();
+      long bytes = parts.get(next++).portion().bytes();
+      // A part joins if that brings the share nearer to its size, so equal files stay equal tasks.
+      while (next < parts.size() && bytes + parts.get(next).portion().bytes() / 2 <= wanted) {
+        bytes += parts.get(next++).portion().bytes();
       }
       shares.add(new Share(shares.size(), List.copyOf(parts.subList(first, next))));
     }

@@ -146,7 +146,7 @@ public final class RowBuffer {
     for (int row = 0; row < rows; row++) {
       Limits.checkRowKey(keys.length(row));
     }
-    int[] order = KeySort.order(keys, schema, duplicates);
+    int[] order = KeySort.order(keys, stored.get(0), schema, duplicates);
     return new SortedRun(new TypedRows(keys, stored, columns), order, bytes);
   }
 

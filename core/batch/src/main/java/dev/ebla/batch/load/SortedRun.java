@@ -6,6 +6,7 @@ import dev.ebla.model.schema.Field;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.storage.sstable.SSTableWriter;
 import dev.ebla.storage.vector.Picks;
+import dev.ebla.storage.vector.Strings;
 import dev.ebla.storage.vector.TypedRows;
 import dev.ebla.storage.vector.Values;
 import java.io.ByteArrayOutputStream;
@@ -68,6 +69,56 @@ public record SortedRun(TypedRows rows, int[] order, long bytes) implements Seri
       from = to;
     }
     return chunks;
+  }
+
+  /**
+   * A copy whose rows lie in key order. Moving one column at a time stays within the processor's
+   * cache, which a merge that picks from every column of every run does not.
+   */
+  public SortedRun arranged() {
+    int[] inPlace = new int[order.length];
+    Arrays.setAll(inPlace, row -> row);
+    return new SortedRun(
+        new TypedRows(
+            arranged(rows.keys()),
+            rows.keyParts().stream().map(this::arranged).toList(),
+            rows.columns().stream().map(this::arranged).toList()),
+        inPlace,
+        bytes);
+  }
+
+  private Values arranged(Values values) {
+    boolean[] nulls = null;
+    if (values.nulls() != null) {
+      nulls = new boolean[order.length];
+      for (int row = 0; row < order.length; row++) {
+        nulls[row] = values.isNull(order[row]);
+      }
+    }
+    if (values.width() == 0 && !values.coded()) {
+      return Values.ofStrings(arranged(values.strings())).withNulls(nulls);
+    }
+    long[] from = values.numbers();
+    long[] numbers = new long[order.length];
+    for (int row = 0; row < order.length; row++) {
+      numbers[row] = from[order[row]];
+    }
+    return new Values(values.width(), numbers, values.strings(), values.coded(), nulls);
+  }
+
+  private Strings arranged(Strings strings) {
+    int[] starts = new int[order.length];
+    int[] offsets = new int[order.length + 1];
+    for (int row = 0; row < order.length; row++) {
+      starts[row] = strings.offset(order[row]);
+      offsets[row + 1] = offsets[row] + strings.length(order[row]);
+    }
+    byte[] data = new byte[offsets[order.length]];
+    for (int row = 0; row < order.length; row++) {
+      System.arraycopy(
+          strings.data(), starts[row], data, offsets[row], offsets[row + 1] - offsets[row]);
+    }
+    return new Strings(data, offsets, order.length);
   }
 
   /** About the memory that the run holds. */
