@@ -196,4 +196,20 @@ class CsvLoadTest {
     f.refused(f.load(f.file("b.csv", "row,x\n1,2\n")).key("row"))
         .hasMessageContaining("FAMILY:QUALIFIER");
   }
+
+  @Test
+  void aColumnThatIsNearlyOfAnotherTypeSaysWhyItIsText() throws IOException {
+    String text = "day,n,at,name\n2025-01-30,1,2025-01-30,a\nTotal,(2),2025-01-30 10:00,b\n";
+    assertThat(f.load(f.file("a.csv", text)).key("day").plan(null).remarks())
+        .containsOnlyKeys("day", "n", "at")
+        .containsEntry("day", "has dates, but also 'Total': see --null and --type")
+        .containsEntry("n", "has numbers, but also '(2)': see --null and --type")
+        .containsEntry("at", "not all of its dates and times have one form: see --type");
+  }
+
+  @Test
+  void aTypographicMinusIsAMinus() throws IOException {
+    f.load(f.file("a.csv", "k,x\n−3,−1.5e-7\n2,−0.25\n")).key("k").run(f.client);
+    assertThat(f.rows()).containsExactly("-3|-1.5E-7", "2|-0.25");
+  }
 }

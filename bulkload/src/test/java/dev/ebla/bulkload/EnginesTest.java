@@ -1,6 +1,7 @@
 package dev.ebla.bulkload;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ebla.batch.load.Duplicates;
 import dev.ebla.bulkload.engine.Engine;
@@ -8,6 +9,7 @@ import dev.ebla.bulkload.engine.LocalEngine;
 import dev.ebla.bulkload.engine.MapReduceEngine;
 import dev.ebla.bulkload.engine.SparkEngine;
 import dev.ebla.model.Bytes;
+import dev.ebla.model.schema.TableSchema;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigInteger;
@@ -23,6 +25,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,6 +53,7 @@ class EnginesTest {
           SparkSession.builder()
               .master("local[2]")
               .config("spark.ui.enabled", false)
+              .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
               .config("spark.driver.host", "127.0.0.1")
               .config("spark.sql.warehouse.dir", scratch.resolve("warehouse").toString())
               .getOrCreate();
@@ -124,6 +128,17 @@ class EnginesTest {
         .hasMessageContainingAll("[twice]", "--on-duplicate last");
     assertThat(f.rows()).containsExactly("old|1");
     assertThat(f.client.admin().loads(f.table)).noneMatch(load -> !load.committed());
+  }
+
+  @Test
+  void rawCellsAreSortedInTheEnginesOwnFolder() throws IOException {
+    f.client.admin().createTable(f.table, TableSchema.builder().family("f").build(), List.of());
+    f.load(f.file("a.csv", "k,v\nx,1\n")).key("k").run(f.client);
+    TableExport.to(f.path("cells.avro"), Fixture.CONF).run(f.client, f.table);
+    Path absent = f.folder.resolve("absent");
+    assertThatThrownBy(
+            () -> f.load(f.input("cells.avro")).engine(new LocalEngine(absent)).run(f.client))
+        .hasMessageContaining(absent.toString());
   }
 
   @ParameterizedTest

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.ebla.bulkload.input.BadInputException;
 import dev.ebla.bulkload.input.InputOptions;
 import dev.ebla.bulkload.input.Records;
-import dev.ebla.bulkload.value.BadValueException;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.schema.ColumnType;
 import dev.ebla.model.schema.ColumnType.Kind;
@@ -66,7 +65,7 @@ final class SchemaMatch {
     }
     if (asked.isEmpty()) {
       throw new BadInputException(
-          "no table is named '%s'; to create it, name its key with --key, or number the records with --row-number"
+          "no table is named '%s'; to create it, name its key with --key, number the records with --row-number, or for an export pass --create"
               .formatted(request.table()));
     }
     if (Set.copyOf(folded(asked)).size() < asked.size()) {
@@ -227,11 +226,9 @@ final class SchemaMatch {
       return requireNonNullElse(asked, ColumnType.LONG);
     }
     ColumnType type = found.type();
-    String text = found.guess.textAmongNumbers();
-    if (text != null && type.kind() == Kind.STRING) {
-      remarks.put(
-          name,
-          "has numbers, but also " + BadValueException.quote(text) + ": see --null and --type");
+    String why = found.guess.whyText();
+    if (why != null && type.kind() == Kind.STRING) {
+      remarks.put(name, why);
     }
     return type;
   }

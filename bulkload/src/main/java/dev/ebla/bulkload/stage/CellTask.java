@@ -28,7 +28,7 @@ public record CellTask(byte[] encodedPlan, Reading reading, Share share) impleme
     try (ShareReader reader =
             new ShareReader(
                 share, reading, place, (columns, records) -> check(schema, columns, records));
-        MutationWriter writer = new MutationWriter(plan, place.conf(), place.memoryBytes())) {
+        MutationWriter writer = place.mutationWriter(plan)) {
       for (ShareReader.Rows rows = reader.next(); rows != null; rows = reader.next()) {
         write(rows, writer);
         cells += rows.count();

@@ -112,7 +112,7 @@ public final class Sorter {
       SortedRows.Staged staged = metered.stage(plan, columns, place.conf());
       return Outcome.staged(staged.slices(), staged.rows());
     }
-    try (MutationWriter writer = new MutationWriter(plan, place.conf(), place.memoryBytes())) {
+    try (MutationWriter writer = place.mutationWriter(plan)) {
       long written =
           metered.merge(
               columns,

@@ -1,5 +1,7 @@
 package dev.ebla.bulkload.stage;
 
+import dev.ebla.batch.load.LoadPlan;
+import dev.ebla.batch.load.MutationWriter;
 import dev.ebla.bulkload.input.Meter;
 import java.nio.file.Path;
 import org.apache.hadoop.conf.Configuration;
@@ -19,5 +21,9 @@ public record Workplace(Configuration conf, Path localFolder, long memoryBytes, 
   /** What each of so many tasks in this process can sort at once. */
   public static long memoryFor(int tasks) {
     return Math.min(LARGEST_BUFFER, Runtime.getRuntime().maxMemory() / tasks / HEAP_PER_BUFFER);
+  }
+
+  MutationWriter mutationWriter(LoadPlan plan) {
+    return new MutationWriter(plan, conf, memoryBytes, localFolder);
   }
 }

@@ -39,6 +39,7 @@ public final class Guess implements Serializable {
 
   private int possible = ANYTHING;
   private boolean hasFiniteNumber;
+  private boolean hasTime;
   private boolean hasNanos;
   private int wholeDigits;
   private int scale;
@@ -60,8 +61,9 @@ public final class Guess implements Serializable {
     scale = Math.max(scale, places);
   }
 
-  void addNanos() {
-    hasNanos = true;
+  void addTime(boolean nanos) {
+    hasTime = true;
+    hasNanos |= nanos;
   }
 
   /** Remembers the first value that is nothing but text. */
@@ -87,6 +89,7 @@ public final class Guess implements Serializable {
   public void add(Guess later) {
     possible &= later.possible;
     hasFiniteNumber |= later.hasFiniteNumber;
+    hasTime |= later.hasTime;
     hasNanos |= later.hasNanos;
     wholeDigits = Math.max(wholeDigits, later.wholeDigits);
     scale = Math.max(scale, later.scale);
@@ -108,8 +111,19 @@ public final class Guess implements Serializable {
   }
 
   /** For a column that has numbers and yet is text: a value that made it so. */
-  public @Nullable String textAmongNumbers() {
+  @Nullable String textAmongNumbers() {
     return hasFiniteNumber && !allows(LONG | DOUBLE | DECIMAL) ? firstText : null;
+  }
+
+  /** For a column that has come out as text: why, if it may have been meant as something else. */
+  public @Nullable String whyText() {
+    if (firstText == null) {
+      return hasTime ? "not all of its dates and times have one form: see --type" : null;
+    }
+    return hasFiniteNumber || hasTime
+        ? "has %s, but also %s: see --null and --type"
+            .formatted(hasFiniteNumber ? "numbers" : "dates", BadValueException.quote(firstText))
+        : null;
   }
 
   /** Throws {@link IllegalArgumentException} if the user has to say. */

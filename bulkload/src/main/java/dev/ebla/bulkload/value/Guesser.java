@@ -124,9 +124,7 @@ public final class Guesser {
   }
 
   private int timeTypes(Guess guess) {
-    if (time.nanoOfDay % 1000 != 0) {
-      guess.addNanos();
-    }
+    guess.addTime(time.nanoOfDay % 1000 != 0);
     if (!time.hasDate || !time.hasTime) {
       return time.hasDate ? Guess.DATE : Guess.TIME;
     }

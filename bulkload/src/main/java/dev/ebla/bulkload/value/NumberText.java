@@ -10,6 +10,7 @@ import java.util.stream.LongStream;
 final class NumberText {
   private static final int LONGEST = 1000;
   private static final int LONGEST_EXPONENT = 4;
+  private static final char MINUS_SIGN = '−';
 
   /** A double holds any number of this many digits. */
   private static final int DOUBLE_DIGITS = 15;
@@ -42,10 +43,11 @@ final class NumberText {
     unscaled = 0;
     digits = 0;
     int at = from;
-    negative = text[at] == '-';
+    negative = text[at] == '-' || text[at] == MINUS_SIGN;
     likeCode = text[at] == '+';
     if (negative || likeCode) {
-      plain[length++] = text[at++];
+      plain[length++] = negative ? '-' : '+';
+      at++;
     }
     int first = at;
     at = digits(text, at, to);

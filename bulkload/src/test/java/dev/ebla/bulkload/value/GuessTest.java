@@ -29,6 +29,7 @@ class GuessTest {
       textBlock =
           """
           1|-9223372036854775808| 7 => LONG
+          1|−3 => LONG
           1|08123 => STRING
           1|0E8 => STRING
           1|NA => STRING

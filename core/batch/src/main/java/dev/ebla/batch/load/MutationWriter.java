@@ -31,13 +31,20 @@ public final class MutationWriter implements Closeable {
   private final TableSchema schema;
   private final Configuration conf;
   private final long memoryBytes;
+  private final Path localFolder;
   private final Set<String> unstampedFamilies = new HashSet<>();
   private Memtable memtable = new Memtable();
   private SliceStack spilled = SliceStack.EMPTY;
   private @Nullable Scratch scratch;
   private boolean finished;
 
+  /** Spills into the JVM's temporary folder. */
   public MutationWriter(LoadPlan plan, Configuration conf, long memoryBytes) {
+    this(plan, conf, memoryBytes, Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  public MutationWriter(LoadPlan plan, Configuration conf, long memoryBytes, Path localFolder) {
+    this.localFolder = localFolder;
     this.plan = plan;
     this.schema = plan.table().schema();
     this.conf = conf;
@@ -104,7 +111,7 @@ public final class MutationWriter implements Closeable {
 
   private Scratch scratch() throws IOException {
     if (scratch == null) {
-      scratch = new Scratch(Path.of(System.getProperty("java.io.tmpdir")), conf);
+      scratch = new Scratch(localFolder, conf);
     }
     return scratch;
   }
