@@ -12,6 +12,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** The counts of one site and day, over some of its sessions. Tallies merge in any order. */
+@SuppressWarnings("EnumOrdinal") // The array is added to for every hit, and is never stored.
 final class Tally {
   private final long[] measures = new long[Measure.values().length];
   private final Map<Ranking, Map<String, Long>> names = new EnumMap<>(Ranking.class);
