@@ -75,6 +75,21 @@ class SparkWriteTest extends SparkFixture {
   }
 
   @Test
+  void anOmittedColumnWithALengthLimitKeepsItsValue() throws Exception {
+    sql(
+        "CREATE TABLE limited (k INT, v VARCHAR(5), c CHAR(1), s STRUCT<x: VARCHAR(3)>, a ARRAY<CHAR(1)>, m MAP<INT, VARCHAR(1)>) TBLPROPERTIES ('key'='k')");
+    sql(
+        "INSERT INTO limited SELECT id, 'v', 'c', named_struct('x', 's'), array('a'), map(1, 'm') FROM range(1, 4)");
+
+    sql("INSERT INTO limited (k) VALUES (1)");
+    spark.sql("SELECT 2 k, 'new' v").writeTo("limited").append();
+    sql("INSERT INTO limited (k, v, s, a) VALUES (3, NULL, NULL, NULL)");
+
+    assertThat(sql("SELECT k, v, c, s.x, a[0], m[1] FROM limited"))
+        .containsExactly("1,v,c,s,a,m", "2,new,c,s,a,m", "3,null,c,null,null,m");
+  }
+
+  @Test
   void aTypedNullErasesEvenWhereSparkAddsNothingToTheQuery() throws Exception {
     sql("CREATE TABLE erased TBLPROPERTIES ('key'='k') AS SELECT 1 k, 'old' a");
     Column typedNull = ExpressionUtils.column(Literal.create(null, DataTypes.StringType));

@@ -12,9 +12,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -40,11 +43,18 @@ record Columns(List<Field> fields, int[] ordinals, boolean cells) implements Ser
                         && rows.queryExecution().analyzed() instanceof Project project
                         && project.projectList().apply(i) instanceof Alias alias
                         && alias.explicitMetadata().isDefined()
-                        && alias.child() instanceof Literal literal
-                        && literal.value() == null))
+                        && isFiller(alias.child(), all.get(i))))
             .toArray();
     return new Columns(
         Arrays.stream(ordinals).mapToObj(all::get).toList(), ordinals, view instanceof CellsView);
+  }
+
+  /** Spark wraps its null in a check of lengths if the type has a CHAR or VARCHAR anywhere. */
+  private static boolean isFiller(Expression value, Field field) {
+    return (value instanceof Literal
+            || CharVarcharUtils.hasCharVarchar(SparkTypes.declared(field.type())))
+        && value.references().isEmpty()
+        && value.eval(InternalRow.empty()) == null;
   }
 
   /** By name. Spark does not check a stream's columns against its table's. */
