@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.streaming.DataStreamWriter;
@@ -86,6 +87,31 @@ class StreamingTest extends SparkFixture {
     } finally {
       query.stop();
     }
+  }
+
+  @Test
+  void onlyTheFirstBatchOfACompleteStreamLeavesASnapshot(@TempDir Path checkpoint)
+      throws Exception {
+    sql("CREATE TABLE counted TBLPROPERTIES ('key'='id') AS SELECT 1L id");
+    sql("CREATE TABLE counts TBLPROPERTIES ('key'='count') AS SELECT 99L count");
+    DataStreamWriter<Row> counts =
+        spark
+            .readStream()
+            .table("counted.changes")
+            .groupBy()
+            .count()
+            .writeStream()
+            .outputMode("complete");
+
+    runOnce(counts, checkpoint, "counts");
+    put("counted", Map.of("id", 2L));
+    runOnce(counts, checkpoint, "counts");
+
+    assertThat(sql("SELECT * FROM counts")).containsExactly("2");
+    assertThat(client.admin().snapshots())
+        .filteredOn(one -> one.table().equals("counts"))
+        .extracting(one -> sql("SELECT * FROM counts VERSION AS OF '" + one.name() + "'"))
+        .containsExactly(List.of("99"));
   }
 
   @Test

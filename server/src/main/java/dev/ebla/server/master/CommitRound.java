@@ -84,23 +84,30 @@ final class CommitRound {
 
   /** The one write that commits. Throws if a tablet has tired of waiting and aborted the round. */
   void decide() throws IOException {
-    commit(false, micros -> master.zk().change());
+    decideLoad(true);
+  }
+
+  /** Unless it is {@code undoable}, an overwrite leaves no automatic snapshot. */
+  void decideLoad(boolean undoable) throws IOException {
+    commit(undoable, false, micros -> master.zk().change());
   }
 
   /** The same write gives the table a schema, which may depend on the commit's time. */
   void decide(LongFunction<TableSchema> schema) throws IOException {
     commit(
+        true,
         Alteration.removesCells(table.schema(), schema.apply(0)),
         micros -> master.catalog().setSchema(table.id(), schema.apply(micros)));
   }
 
-  private void commit(boolean removesCells, LongFunction<Zk.Change> alongside) throws IOException {
+  private void commit(boolean undoable, boolean removesCells, LongFunction<Zk.Change> alongside)
+      throws IOException {
     Manifest before = paused();
     if (load.round().attempt().kind() == LeaseId.Kind.RESTORE) {
       new Snapshots(master).keepForUndo(undoOf(load.round()), Cause.RESTORE, before);
     } else if (removesCells) {
       new Snapshots(master).keepForUndo(undoOf(load.round()), Cause.ALTER, before);
-    } else if (before.tablets().stream().anyMatch(this::losesRows)) {
+    } else if (undoable && before.tablets().stream().anyMatch(this::losesRows)) {
       new Snapshots(master).keepForUndo(undoOf(load.round()), Cause.OVERWRITE, before);
     }
     long micros = master.node().clock().next();

@@ -67,13 +67,13 @@ final class Loads {
   }
 
   /** Whether it is this attempt that has committed the load, now or before. */
-  boolean commit(LeaseId attempt, SliceStack staged, RowSet overwrite)
+  boolean commit(LeaseId attempt, SliceStack staged, RowSet overwrite, boolean undoable)
       throws IOException, InterruptedException {
     if (attempt.kind() != LeaseId.Kind.LOAD) {
       throw new IllegalArgumentException(attempt + " is not an attempt at a load");
     }
     try {
-      return commitAndFinish(attempt, staged, overwrite);
+      return commitAndFinish(attempt, staged, overwrite, round -> round.decideLoad(undoable));
     } catch (IOException | EblaException e) {
       if (!master.decisions().hasCommitted(attempt)) {
         throw e;
@@ -84,7 +84,8 @@ final class Loads {
     }
   }
 
-  private boolean commitAndFinish(LeaseId attempt, SliceStack staged, RowSet overwrite)
+  private boolean commitAndFinish(
+      LeaseId attempt, SliceStack staged, RowSet overwrite, Decider decider)
       throws IOException, InterruptedException {
     return master.inTurn(
         attempt.tableId(),
@@ -101,7 +102,7 @@ final class Loads {
             checkNotAltered(attempt, table);
           }
           SliceStack slices = new Staging(master.folders(), attempt).take(table, staged);
-          TabletCalls.persist(() -> commitOnce(attempt, slices, overwrite, CommitRound::decide));
+          TabletCalls.persist(() -> commitOnce(attempt, slices, overwrite, decider));
           LOG.info("Committed load {} to table {}", attempt, table.name());
           return true;
         });

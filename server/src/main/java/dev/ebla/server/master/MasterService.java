@@ -201,7 +201,8 @@ final class MasterService extends MasterGrpc.MasterImplBase {
               loads.commit(
                   LeaseId.parse(request.getAttemptId()),
                   SliceStack.readFrom(Packing.reader(request.getSlices())),
-                  Packing.rows(request.getOverwrite()));
+                  Packing.rows(request.getOverwrite()),
+                  !request.getNoUndo());
           return CommitLoadReply.newBuilder().setByThisAttempt(won).build();
         });
   }

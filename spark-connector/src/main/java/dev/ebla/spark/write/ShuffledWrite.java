@@ -114,19 +114,27 @@ class ShuffledWrite implements DeltaWrite, RequiresDistributionAndOrdering {
 
     @Override
     public void commit(WriterCommitMessage[] messages) {
+      commit(messages, true);
+    }
+
+    /**
+     * A later batch overwrites only the stream's own output. A snapshot for each would keep a copy
+     * of the table every few seconds, until the cluster had no room for any job's.
+     */
+    @Override
+    public void commit(long epoch, WriterCommitMessage[] messages) {
+      commit(messages, epoch == 0);
+    }
+
+    private void commit(WriterCommitMessage[] messages, boolean undoable) {
       List<Slice> newestFirst = new ArrayList<>();
       Arrays.stream(messages).forEach(m -> newestFirst.addAll(((TaskWriter.Staged) m).writes()));
       Arrays.stream(messages).forEach(m -> newestFirst.addAll(((TaskWriter.Staged) m).deletes()));
       try (Load ending = Objects.requireNonNull(load)) {
         if (!streaming || !newestFirst.isEmpty() || !own.overwrite().isEmpty()) {
-          ending.commit(newestFirst);
+          ending.commit(newestFirst, undoable);
         }
       }
-    }
-
-    @Override
-    public void commit(long epoch, WriterCommitMessage[] messages) {
-      commit(messages);
     }
 
     @Override

@@ -64,10 +64,16 @@ public final class Load implements AutoCloseable {
 
   /** Returns false, having changed nothing, if another attempt has committed this load's id. */
   public boolean commit(List<Slice> newestFirst) {
+    return commit(newestFirst, true);
+  }
+
+  /** As above. Unless it is {@code undoable}, an overwrite leaves no automatic snapshot. */
+  public boolean commit(List<Slice> newestFirst, boolean undoable) {
     if (plan.alreadyCommitted()) {
       return false;
     }
-    boolean applied = JobControl.of(client).commitLoad(plan.lease().id(), newestFirst, overwrite);
+    boolean applied =
+        JobControl.of(client).commitLoad(plan.lease().id(), newestFirst, overwrite, undoable);
     ended = true;
     return applied;
   }

@@ -108,11 +108,18 @@ public final class JobControl {
    * @return false if another attempt committed this load id
    */
   public boolean commitLoad(String attemptId, List<Slice> newestFirst, RowSet overwrite) {
+    return commitLoad(attemptId, newestFirst, overwrite, true);
+  }
+
+  /** As above. Unless it is {@code undoable}, the overwrite leaves no automatic snapshot. */
+  public boolean commitLoad(
+      String attemptId, List<Slice> newestFirst, RowSet overwrite, boolean undoable) {
     CommitLoadRequest request =
         CommitLoadRequest.newBuilder()
             .setAttemptId(attemptId)
             .setSlices(Packing.pack(new SliceStack(newestFirst)::writeTo))
             .setOverwrite(Packing.packRows(overwrite))
+            .setNoUndo(!undoable)
             .build();
     return connection.askMaster(master -> master.commitLoad(request)).getByThisAttempt();
   }
