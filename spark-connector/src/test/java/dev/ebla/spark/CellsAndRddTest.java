@@ -82,10 +82,8 @@ class CellsAndRddTest extends SparkFixture {
     create("unflushed");
     client.table("unflushed").mutateAll(List.of(set("a", "1"), set("m", "2"), set("z", "3")));
 
-    assertThat(
-            ebla.rows("unflushed", RowSet.ALL, Selection.NEWEST)
-                .map(CellsAndRddTest::text)
-                .collect())
+    assertThat(ebla.rows("unflushed", RowSet.ALL, Selection.NEWEST).collect())
+        .extracting(CellsAndRddTest::text)
         .containsExactly("a=[1]", "m=[2]", "z=[3]");
     assertThat(
             ebla.rows("unflushed", RowSet.of(RowRange.row(Bytes.utf8("m"))), Selection.NEWEST)
@@ -130,10 +128,8 @@ class CellsAndRddTest extends SparkFixture {
     assertThat(ebla.rowsOfSnapshot("before_load", RowSet.ALL, Selection.NEWEST).count())
         .isEqualTo(2);
     client.admin().createSnapshot("loaded", "after_load");
-    assertThat(
-            ebla.changes("before_load", "after_load", RowSet.ALL, Selection.NEWEST)
-                .map(RowChange::key)
-                .collect())
+    assertThat(ebla.changes("before_load", "after_load", RowSet.ALL, Selection.NEWEST).collect())
+        .extracting(RowChange::key)
         .containsExactly(Bytes.utf8("a"), Bytes.utf8("gone"), Bytes.utf8("é"));
   }
 

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.serializer.KryoSerializer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -55,6 +56,9 @@ abstract class SparkFixture {
         SparkSession.builder()
             .master("local[2,2]")
             .config("spark.ui.enabled", false)
+            // The stricter serializer. Tests in other modules use the default one.
+            .config("spark.serializer", KryoSerializer.class.getName())
+            .config("spark.kryo.registrator", EblaKryoRegistrator.class.getName())
             .config("spark.sql.shuffle.partitions", 2)
             .config("spark.sql.session.timeZone", "UTC")
             .config("spark.sql.datetime.java8API.enabled", true)

@@ -1,5 +1,6 @@
 package dev.ebla.model;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  * @param before null if the row was inserted
  * @param after null if it was deleted, or has expired
  */
-public record RowChange(Bytes key, @Nullable Row before, @Nullable Row after) {}
+public record RowChange(Bytes key, @Nullable Row before, @Nullable Row after)
+    implements Serializable {}

@@ -27,7 +27,7 @@ import scala.Tuple2;
  * Each task sorts its rows as columns and cuts them at the partitions' boundaries; the encoded runs
  * cross Spark's shuffle, and are merged on the other side.
  */
-final class ColumnExchange extends Exchange<SortedRun> {
+final class ColumnExchange extends Exchange<Parcel<SortedRun>> {
   private final HadoopSettings hadoop;
   private final Columns columns;
 
@@ -41,19 +41,19 @@ final class ColumnExchange extends Exchange<SortedRun> {
   }
 
   @Override
-  List<Boundaries.Sample> sample(JavaRDD<SortedRun> runs) {
-    return runs.flatMap(run -> run.sample().iterator()).collect();
+  List<Boundaries.Sample> sample(JavaRDD<Parcel<SortedRun>> runs) {
+    return Parcel.collect(runs.flatMap(run -> run.value().sample().iterator()));
   }
 
   @Override
-  List<Slice> shuffle(JavaRDD<SortedRun> runs, LoadPlan plan, List<Bytes> starts) {
+  List<Slice> shuffle(JavaRDD<Parcel<SortedRun>> runs, LoadPlan plan, List<Bytes> starts) {
     Tasks tasks = new Tasks(plan.encode(), columns, hadoop);
-    return runs.flatMap(run -> tasks.cut(run, starts))
-        .mapToPair(chunk -> new Tuple2<>(chunk.partition(), chunk))
-        .partitionBy(new HashPartitioner(starts.size()))
-        .values()
-        .mapPartitions(tasks::merge)
-        .collect();
+    return Parcel.collect(
+        runs.flatMap(run -> tasks.cut(run.value(), starts))
+            .mapToPair(chunk -> new Tuple2<>(chunk.partition(), new Parcel<>(chunk)))
+            .partitionBy(new HashPartitioner(starts.size()))
+            .values()
+            .mapPartitions(tasks::merge));
   }
 
   static RunCollector collector(LoadPlan plan, Columns columns, HadoopSettings hadoop)
@@ -66,19 +66,19 @@ final class ColumnExchange extends Exchange<SortedRun> {
   private record Tasks(byte[] encodedPlan, Columns columns, HadoopSettings hadoop)
       implements Serializable {
 
-    Iterator<SortedRun> sort(Iterator<InternalRow> rows) {
+    Iterator<Parcel<SortedRun>> sort(Iterator<InternalRow> rows) {
       LoadPlan plan = LoadPlan.decode(encodedPlan);
       RunBuffer buffer = new RunBuffer(plan.table().schema().requireTyped(), columns);
       return new AbstractIterator<>() {
         @Override
-        protected @Nullable SortedRun computeNext() {
+        protected @Nullable Parcel<SortedRun> computeNext() {
           plan.lease().keep();
           boolean full = false;
           while (!full && rows.hasNext()) {
             full = buffer.add(rows.next());
           }
           SortedRun run = buffer.take();
-          return run == null ? endOfData() : run;
+          return run == null ? endOfData() : new Parcel<>(run);
         }
       };
     }
@@ -88,13 +88,13 @@ final class ColumnExchange extends Exchange<SortedRun> {
           .iterator();
     }
 
-    Iterator<Slice> merge(Iterator<RunChunk> chunks) throws IOException {
+    Iterator<Slice> merge(Iterator<Parcel<RunChunk>> chunks) throws IOException {
       if (!chunks.hasNext()) {
         return Collections.emptyIterator();
       }
       try (RunCollector collector = collector(LoadPlan.decode(encodedPlan), columns, hadoop)) {
         while (chunks.hasNext()) {
-          collector.add(chunks.next());
+          collector.add(chunks.next().value());
         }
         return collector.finish().iterator();
       }

@@ -49,17 +49,17 @@ public final class MutationExchange extends Exchange<Tuple2<byte[], byte[]>> {
 
   @Override
   List<Boundaries.Sample> sample(JavaRDD<Tuple2<byte[], byte[]>> data) {
-    return data.mapPartitions(MutationExchange::sampleTask).collect();
+    return Parcel.collect(data.mapPartitions(MutationExchange::sampleTask));
   }
 
   @Override
   List<Slice> shuffle(JavaRDD<Tuple2<byte[], byte[]>> data, LoadPlan plan, List<Bytes> starts) {
-    return JavaPairRDD.fromJavaRDD(data)
-        .repartitionAndSortWithinPartitions(
-            new ByRange(starts), (Comparator<byte[]> & Serializable) Arrays::compareUnsigned)
-        .values()
-        .mapPartitions(new Tasks(plan.encode(), hadoop, oneForEachRow)::write)
-        .collect();
+    return Parcel.collect(
+        JavaPairRDD.fromJavaRDD(data)
+            .repartitionAndSortWithinPartitions(
+                new ByRange(starts), (Comparator<byte[]> & Serializable) Arrays::compareUnsigned)
+            .values()
+            .mapPartitions(new Tasks(plan.encode(), hadoop, oneForEachRow)::write));
   }
 
   private static Iterator<Tuple2<byte[], byte[]>> encode(

@@ -1,5 +1,7 @@
 package dev.ebla.spark.write;
 
+import com.esotericsoftware.kryo.DefaultSerializer;
+import com.esotericsoftware.kryo.serializers.JavaSerializer;
 import dev.ebla.batch.load.LoadPlan;
 import dev.ebla.batch.load.MutationWriter;
 import dev.ebla.batch.load.RunChunk;
@@ -28,6 +30,7 @@ final class TaskWriter implements DeltaWriter<InternalRow> {
   private static final long MUTATION_MEMORY = MutationWriter.DEFAULT_MEMORY / 2;
 
   /** Deletes go below all other writes, so that one row can take the key that another leaves. */
+  @DefaultSerializer(JavaSerializer.class) // See Parcel.
   record Staged(List<Slice> writes, List<Slice> deletes) implements WriterCommitMessage {}
 
   /** Serves batches, streams and row-level commands alike. */
