@@ -81,7 +81,7 @@ class RowCommandTest extends SparkFixture {
     for (int i = 0; i < 2; i++) {
       sql("UPDATE repeated WITH ('load-id'='u') SET v = v + 100 WHERE a = 0");
       sql(
-          "MERGE INTO repeated WITH ('load-id'='m') USING range(1) ON a = id WHEN MATCHED THEN UPDATE SET v = v + 10");
+          "MERGE INTO repeated t WITH ('load-id'='m') USING (SELECT 0 id) ON a = id WHEN MATCHED THEN UPDATE SET v = v + 10");
       sql("DELETE FROM repeated WITH ('load-id'='d') WHERE a = 1");
       put("repeated", Map.of("a", 1, "b", i));
     }

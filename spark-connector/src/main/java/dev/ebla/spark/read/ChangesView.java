@@ -53,10 +53,10 @@ public record ChangesView(Version.Live version, View base, CaseInsensitiveString
 
   @Override
   public Plan plan(RowSet rows, Query query) {
-    Supplier<Hold> from = Suppliers.memoize(() -> named(options.get(FROM)));
+    Supplier<Hold> from = Suppliers.memoize(() -> named(options.getOrDefault(FROM, "")));
     Supplier<Hold> to =
         options.containsKey(TO)
-            ? Suppliers.memoize(() -> named(options.get(TO)))
+            ? Suppliers.memoize(() -> named(options.getOrDefault(TO, "")))
             : version.claim(rows, null);
     return (some, hint) -> {
       if (!options.containsKey(FROM)) {
