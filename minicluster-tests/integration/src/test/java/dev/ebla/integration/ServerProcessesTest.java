@@ -14,6 +14,7 @@ import dev.ebla.model.Row;
 import dev.ebla.model.RowMutation;
 import dev.ebla.model.Selection;
 import dev.ebla.model.schema.TableSchema;
+import dev.ebla.protocol.MetadataRows;
 import dev.ebla.server.Master;
 import dev.ebla.server.ServerConfig;
 import dev.ebla.server.coordination.Zk;
@@ -113,16 +114,17 @@ class ServerProcessesTest {
     String config = configure("faults");
     String address = startCluster(config, 5);
     EblaProcess master = processes.get(processes.size() - 1);
-    EblaProcess standby = new EblaProcess(folder, "master", "--config", config);
-    processes.add(standby);
     try (EblaClient client = EblaClient.connect(address);
         WriteLoad load = new WriteLoad(createTable(client))) {
-      List<String> others = new ArrayList<>(servers.keySet());
-      others.remove(rootServer());
-      outlast("SIGKILL of a tablet server", servers.remove(others.get(0))::close, load);
+      String metadata = client.connection().tabletsOf(MetadataRows.METADATA).get(0).server();
+      assertThat(metadata).isNotEqualTo(rootServer());
+      outlast("SIGKILL of METADATA's server", servers.remove(metadata)::close, load);
       outlast("SIGKILL of the root's server", servers.remove(rootServer())::close, load);
       freezeAndWake(rootServer(), address, load);
 
+      // Not sooner, or its JVM's start would be timed with the first recovery.
+      EblaProcess standby = new EblaProcess(folder, "master", "--config", config);
+      processes.add(standby);
       outlast("SIGKILL of the master", master::close, load);
       standby.awaitReady();
       client.admin().createTable("by_the_standby", SCHEMA, List.of());
