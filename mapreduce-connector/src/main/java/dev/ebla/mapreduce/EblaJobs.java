@@ -110,17 +110,18 @@ public final class EblaJobs {
   /** What the last attempt to fail said, unless the job failed for another reason than a task. */
   private static String diagnosis(Job job) throws IOException, InterruptedException {
     String reported = Objects.requireNonNullElse(job.getStatus().getFailureInfo(), "").strip();
+    int seen = 0;
     TaskCompletionEvent[] events;
-    for (int seen = 0;
-        (events = job.getTaskCompletionEvents(seen, EVENTS_PER_CALL)).length > 0;
-        seen += events.length) {
+    do {
+      events = job.getTaskCompletionEvents(seen, EVENTS_PER_CALL);
+      seen += events.length;
       for (TaskCompletionEvent event : events) {
         if (event.getStatus() == TaskCompletionEvent.Status.TIPFAILED) {
           TaskAttemptID attempt = event.getTaskAttemptId();
           return attempt + ": " + firstLine(String.join("\n", job.getTaskDiagnostics(attempt)));
         }
       }
-    }
+    } while (events.length > 0);
     return reported.equals("NA") ? UNKNOWN : firstLine(reported);
   }
 

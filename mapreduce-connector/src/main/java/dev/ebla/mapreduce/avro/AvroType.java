@@ -16,7 +16,6 @@ import java.util.regex.Pattern;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
-import org.apache.avro.Schema.Type;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
@@ -31,21 +30,22 @@ record AvroType(Schema schema, Function<Bytes, Object> decoder) {
   static AvroType of(ColumnType type, String name) {
     Function<Bytes, Object> bits = type.stored()::decode;
     return switch (type.kind()) {
-      case BOOLEAN -> plain(Type.BOOLEAN, type::decode);
-      case BYTE, SHORT, INT, PERIOD -> plain(Type.INT, bits.andThen(n -> ((Number) n).intValue()));
+      case BOOLEAN -> plain(Schema.Type.BOOLEAN, type::decode);
+      case BYTE, SHORT, INT, PERIOD ->
+          plain(Schema.Type.INT, bits.andThen(n -> ((Number) n).intValue()));
       // Avro has no type for a time to the nanosecond, or for a signed duration.
-      case LONG, TIME, DURATION -> plain(Type.LONG, bits);
-      case FLOAT -> plain(Type.FLOAT, bits);
-      case DOUBLE -> plain(Type.DOUBLE, bits);
-      case DATE -> plain(Type.INT, bits).as(LogicalTypes.date());
-      case TIMESTAMP -> plain(Type.LONG, bits).as(LogicalTypes.timestampMicros());
-      case TIMESTAMP_NTZ -> plain(Type.LONG, bits).as(LogicalTypes.localTimestampMicros());
+      case LONG, TIME, DURATION -> plain(Schema.Type.LONG, bits);
+      case FLOAT -> plain(Schema.Type.FLOAT, bits);
+      case DOUBLE -> plain(Schema.Type.DOUBLE, bits);
+      case DATE -> plain(Schema.Type.INT, bits).as(LogicalTypes.date());
+      case TIMESTAMP -> plain(Schema.Type.LONG, bits).as(LogicalTypes.timestampMicros());
+      case TIMESTAMP_NTZ -> plain(Schema.Type.LONG, bits).as(LogicalTypes.localTimestampMicros());
       // Avro's own timestamps in nanoseconds end in the year 2262.
       case STRING, TIMESTAMP_NANOS, TIMESTAMP_NTZ_NANOS ->
-          plain(Type.STRING, cell -> type.decode(cell).toString());
-      case BINARY -> plain(Type.BYTES, AvroType::buffer);
+          plain(Schema.Type.STRING, cell -> type.decode(cell).toString());
+      case BINARY -> plain(Schema.Type.BYTES, AvroType::buffer);
       case DECIMAL ->
-          plain(Type.BYTES, cell -> unscaled((BigDecimal) type.decode(cell)))
+          plain(Schema.Type.BYTES, cell -> unscaled((BigDecimal) type.decode(cell)))
               .as(LogicalTypes.decimal(type.precision(), type.scale()));
       case ARRAY -> array(of(type.item(0), name));
       case MAP -> map(type, name);
@@ -75,14 +75,14 @@ record AvroType(Schema schema, Function<Bytes, Object> decoder) {
   }
 
   private Schema orNull() {
-    return Schema.createUnion(Schema.create(Type.NULL), schema);
+    return Schema.createUnion(Schema.create(Schema.Type.NULL), schema);
   }
 
   private AvroType as(LogicalType logical) {
     return new AvroType(logical.addToSchema(schema), decoder);
   }
 
-  private static AvroType plain(Type type, Function<Bytes, Object> decoder) {
+  private static AvroType plain(Schema.Type type, Function<Bytes, Object> decoder) {
     return new AvroType(Schema.create(type), decoder);
   }
 
