@@ -17,6 +17,7 @@
   <dependencies>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-test-kit</artifactId><scope>test</scope></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-mapreduce-connector</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>dev.ebla</groupId><artifactId>ebla-bulkload</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.apache.spark</groupId><artifactId>spark-sql_2.13</artifactId><scope>test</scope></dependency>
     <!-- As poms, these are built first but stay off the class path. -->
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-mapreduce-runtime</artifactId><version>${project.version}</version><type>pom</type><scope>test</scope></dependency>

@@ -53,6 +53,8 @@ public final class MapReduceEngine implements Engine {
     org.apache.parquet.bytes.BytesUtils.class,
     org.apache.parquet.column.values.bitpacking.Packer.class,
     org.apache.parquet.format.Util.class,
+    org.locationtech.jts.io.ParseException.class,
+    runtimeOnly("shaded.parquet.com.fasterxml.jackson.core.JsonFactory"),
     org.xerial.snappy.Snappy.class,
     io.airlift.compress.Decompressor.class,
   };
@@ -64,6 +66,14 @@ public final class MapReduceEngine implements Engine {
    */
   public MapReduceEngine(int parallelism) {
     this.parallelism = parallelism;
+  }
+
+  private static Class<?> runtimeOnly(String name) {
+    try {
+      return Class.forName(name, false, MapReduceEngine.class.getClassLoader());
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException("the class path lacks " + name + ", which Parquet needs", e);
+    }
   }
 
   @Override

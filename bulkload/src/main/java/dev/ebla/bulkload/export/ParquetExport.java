@@ -20,7 +20,7 @@ import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** A Parquet file, compressed with zstd. */
+/** A Parquet file, compressed with Snappy: older readers need a native library for zstd. */
 public final class ParquetExport implements RecordWriter {
   /** Small enough that a load of the file has work for every core, in little memory. */
   private static final long ROW_GROUP_BYTES = 32 << 20;
@@ -32,7 +32,7 @@ public final class ParquetExport implements RecordWriter {
     writer =
         new Builder(new Output(out), new Support(origin))
             .withConf(conf)
-            .withCompressionCodec(CompressionCodecName.ZSTD)
+            .withCompressionCodec(CompressionCodecName.SNAPPY)
             .withRowGroupSize(ROW_GROUP_BYTES)
             .withMinRowCountForPageSizeCheck(1)
             .build();

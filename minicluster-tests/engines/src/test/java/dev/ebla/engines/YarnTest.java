@@ -2,18 +2,29 @@ package dev.ebla.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ebla.batch.load.Duplicates;
+import dev.ebla.bulkload.FileLoad;
+import dev.ebla.bulkload.Input;
+import dev.ebla.bulkload.LoadResult;
+import dev.ebla.bulkload.TableExport;
+import dev.ebla.bulkload.engine.MapReduceEngine;
+import dev.ebla.client.RowScanner;
 import dev.ebla.engines.jobs.CountRecords;
 import dev.ebla.engines.jobs.YarnCluster;
 import dev.ebla.mapreduce.EblaInputFormat;
 import dev.ebla.mapreduce.EblaJobs;
 import dev.ebla.mapreduce.EblaOutputFormat;
 import dev.ebla.model.Bytes;
+import dev.ebla.model.RowSet;
+import dev.ebla.model.Selection;
+import dev.ebla.model.schema.TypedSchema;
 import dev.ebla.testkit.EblaExtension;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -131,6 +142,35 @@ class YarnTest {
 
     assertThat(ebla.client().table("total").increment(CountRecords.ROW, "f", Bytes.EMPTY, 0))
         .isEqualTo(1_000);
+  }
+
+  @Test
+  void filesOnHdfsAreLoadedByAJob() throws Exception {
+    Files.writeString(folder.resolve("in.csv"), "k,day,note\n2,2025-01-31,\"a,b\"\n1,,x\n");
+    FileLoad.of("locally", Input.of(folder.resolve("in.csv").toUri().toString()), client)
+        .key("k")
+        .run(ebla.client());
+    for (String format : List.of("avro", "csv.gz", "jsonl.zst", "parquet")) {
+      TableExport.to(new org.apache.hadoop.fs.Path("/drop/rows." + format), client)
+          .run(ebla.client(), "locally");
+    }
+    LoadResult result =
+        FileLoad.of("by_yarn", Input.of("/drop"), client)
+            .key("k")
+            .onDuplicate(Duplicates.LAST)
+            .engine(new MapReduceEngine(1))
+            .run(ebla.client());
+    assertThat(result).isEqualTo(new LoadResult(true, false, 2, 0, 6));
+    assertThat(values("by_yarn")).hasSize(2).isEqualTo(values("locally"));
+  }
+
+  private static List<Map<String, Object>> values(String table) {
+    TypedSchema schema = ebla.client().admin().describeTable(table).schema().requireTyped();
+    List<Map<String, Object>> rows = new ArrayList<>();
+    try (RowScanner scanner = ebla.client().table(table).scan(RowSet.ALL, Selection.NEWEST)) {
+      scanner.forEach(row -> rows.add(schema.values(row)));
+    }
+    return rows;
   }
 
   private static Map<String, String> invert(String target) throws Exception {
