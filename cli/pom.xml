@@ -13,11 +13,11 @@
   <!-- Spark comes last, so that commands that do not use it never open its jars. -->
   <dependencies>
     <dependency><groupId>info.picocli</groupId><artifactId>picocli</artifactId></dependency>
-    <dependency><groupId>de.siegmar</groupId><artifactId>fastcsv</artifactId><version>4.4.0</version></dependency>
-    <dependency><groupId>com.google.code.gson</groupId><artifactId>gson</artifactId><version>2.13.2</version></dependency>
+    <dependency><groupId>de.siegmar</groupId><artifactId>fastcsv</artifactId><version>4.4.1</version></dependency>
+    <dependency><groupId>com.google.code.gson</groupId><artifactId>gson</artifactId><version>2.15.0</version></dependency>
     <dependency><groupId>com.google.guava</groupId><artifactId>guava</artifactId></dependency>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
-    <dependency><groupId>org.jline</groupId><artifactId>jline</artifactId><version>4.6.0</version></dependency>
+    <dependency><groupId>org.jline</groupId><artifactId>jline</artifactId><version>4.7.1</version></dependency>
     <dependency>
       <groupId>me.tongfei</groupId><artifactId>progressbar</artifactId><version>0.10.2</version>
       <exclusions>
@@ -25,7 +25,7 @@
       </exclusions>
     </dependency>
     <dependency><groupId>org.apache.logging.log4j</groupId><artifactId>log4j-slf4j2-impl</artifactId></dependency>
-    <dependency><groupId>org.slf4j</groupId><artifactId>jul-to-slf4j</artifactId><version>2.0.17</version></dependency>
+    <dependency><groupId>org.slf4j</groupId><artifactId>jul-to-slf4j</artifactId><version>2.0.20</version></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-client</artifactId></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-server</artifactId></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-bulkload</artifactId></dependency>

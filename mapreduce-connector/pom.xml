@@ -10,10 +10,14 @@
   <artifactId>ebla-mapreduce-connector</artifactId>
   <description>MapReduce input and output formats.</description>
 
+  <properties>
+    <maven.compiler.release>${connectors.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-batch</artifactId></dependency>
     <!-- Hadoop and Spark both have it, and jobs must share its classes with the connector. -->
-    <dependency><groupId>org.apache.avro</groupId><artifactId>avro</artifactId><version>1.12.1</version><scope>provided</scope></dependency>
+    <dependency><groupId>org.apache.avro</groupId><artifactId>avro</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-server</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.apache.logging.log4j</groupId><artifactId>log4j-slf4j2-impl</artifactId><scope>test</scope></dependency>
   </dependencies>

@@ -10,26 +10,14 @@
   <artifactId>ebla-spark-connector</artifactId>
   <description>Ebla as a Spark catalog and data source.</description>
 
+  <properties>
+    <maven.compiler.release>${connectors.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-batch</artifactId></dependency>
     <dependency><groupId>org.apache.spark</groupId><artifactId>spark-sql_2.13</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-server</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><scope>test</scope></dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Spark's Kryo reaches into all but the first. -->
-          <argLine>
-            -Xmx2g --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
-            --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED
-            --add-opens=java.base/java.util=ALL-UNNAMED
-          </argLine>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -10,6 +10,10 @@
   <artifactId>ebla-batch</artifactId>
   <description>What every engine shares: split planning, snapshot reading, load writing and committing.</description>
 
+  <properties>
+    <maven.compiler.release>${connectors.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-storage</artifactId></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-client</artifactId></dependency>

@@ -10,6 +10,10 @@
   <artifactId>ebla-client</artifactId>
   <description>The public Java API.</description>
 
+  <properties>
+    <maven.compiler.release>${connectors.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-protocol</artifactId></dependency>
   </dependencies>

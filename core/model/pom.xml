@@ -10,6 +10,10 @@
   <artifactId>ebla-model</artifactId>
   <description>Rows, cells, mutations, filters, schemas, and the codecs of typed keys and values.</description>
 
+  <properties>
+    <maven.compiler.release>${connectors.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency><groupId>com.google.re2j</groupId><artifactId>re2j</artifactId></dependency>
   </dependencies>

@@ -10,6 +10,10 @@
   <artifactId>ebla-protocol</artifactId>
   <description>The wire format.</description>
 
+  <properties>
+    <maven.compiler.release>${connectors.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-model</artifactId></dependency>
     <dependency><groupId>io.grpc</groupId><artifactId>grpc-netty-shaded</artifactId></dependency>
@@ -24,17 +28,17 @@
       <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
-        <version>3.10.3</version>
+        <version>5.1.14</version>
         <configuration>
-          <protocVersion>${protobuf.version}</protocVersion>
+          <protoc>${protobuf.version}</protoc>
           <ignoreProjectDependencies>true</ignoreProjectDependencies>
-          <binaryMavenPlugins>
-            <binaryMavenPlugin>
+          <plugins>
+            <plugin kind="binary-maven">
               <groupId>io.grpc</groupId>
               <artifactId>protoc-gen-grpc-java</artifactId>
               <version>${grpc.version}</version>
-            </binaryMavenPlugin>
-          </binaryMavenPlugins>
+            </plugin>
+          </plugins>
         </configuration>
         <executions>
           <execution><goals><goal>generate</goal></goals></execution>

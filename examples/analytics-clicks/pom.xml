@@ -17,12 +17,12 @@
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-bulkload</artifactId></dependency>
     <dependency><groupId>com.google.guava</groupId><artifactId>guava</artifactId></dependency>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
-    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.20.0</version></dependency>
-    <dependency><groupId>org.apache.avro</groupId><artifactId>avro</artifactId><version>1.12.1</version></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId></dependency>
+    <dependency><groupId>org.apache.avro</groupId><artifactId>avro</artifactId></dependency>
     <dependency><groupId>com.github.ua-parser</groupId><artifactId>uap-java</artifactId><version>1.6.1</version></dependency>
     <dependency><groupId>com.github.spullara.mustache.java</groupId><artifactId>compiler</artifactId><version>0.9.14</version></dependency>
     <dependency>
-      <groupId>org.webjars.npm</groupId><artifactId>chart.js</artifactId><version>4.5.1</version>
+      <groupId>org.webjars.npm</groupId><artifactId>chart.js</artifactId><version>4.6.4</version>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
@@ -30,6 +30,6 @@
     <dependency><groupId>org.apache.spark</groupId><artifactId>spark-sql_2.13</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-spark-connector</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>dev.ebla</groupId><artifactId>ebla-server</artifactId><scope>test</scope></dependency>
-    <dependency><groupId>org.seleniumhq.selenium</groupId><artifactId>selenium-chrome-driver</artifactId><version>4.53.0</version><scope>test</scope></dependency>
+    <dependency><groupId>org.seleniumhq.selenium</groupId><artifactId>selenium-chrome-driver</artifactId><version>4.55.0</version><scope>test</scope></dependency>
   </dependencies>
 </project>
