@@ -26,7 +26,7 @@ public final class Report {
   private static final int MAX_SITES = 20;
   private static final int MAX_DAYS = 366;
   private static final String CHART_LIBRARY =
-      "/META-INF/resources/webjars/chart.js/4.5.1/dist/chart.umd.min.js";
+      "/META-INF/resources/webjars/chart.js/4.6.4/dist/chart.umd.min.js";
 
   private final List<SiteSection> busiest = new ArrayList<>();
   private final Queue<DaySummary> latestDays = EvictingQueue.create(MAX_DAYS);
