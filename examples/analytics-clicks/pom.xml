@@ -18,6 +18,7 @@
     <dependency><groupId>com.google.guava</groupId><artifactId>guava</artifactId></dependency>
     <dependency><groupId>commons-io</groupId><artifactId>commons-io</artifactId></dependency>
     <dependency><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId></dependency>
+    <dependency><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId></dependency>
     <dependency><groupId>org.apache.avro</groupId><artifactId>avro</artifactId></dependency>
     <dependency><groupId>com.github.ua-parser</groupId><artifactId>uap-java</artifactId><version>1.6.1</version></dependency>
     <dependency><groupId>com.github.spullara.mustache.java</groupId><artifactId>compiler</artifactId><version>0.9.14</version></dependency>

@@ -62,32 +62,30 @@ public final class NaiveModel {
 
   public static List<Day> totals(List<DaySummary> days) {
     return days.stream()
-        .map(
-            day ->
-                new Day(
-                    day.site(),
-                    day.day(),
-                    day.get(Measure.SESSIONS),
-                    day.get(Measure.VISITORS),
-                    day.get(Measure.HITS),
-                    day.get(Measure.BYTES)))
+        .map(day ->
+            new Day(
+                day.site(),
+                day.day(),
+                day.get(Measure.SESSIONS),
+                day.get(Measure.VISITORS),
+                day.get(Measure.HITS),
+                day.get(Measure.BYTES)))
         .toList();
   }
 
   public static List<Day> summary(List<Hit> hits) {
     List<Hit> starts = sessions(hits).stream().map(session -> session.get(0)).toList();
     return hits.stream().collect(groupingBy(NaiveModel::siteAndDay)).values().stream()
-        .map(
-            day ->
-                new Day(
-                    day.get(0).site(),
-                    day(day.get(0)),
-                    starts.stream()
-                        .filter(start -> siteAndDay(start).equals(siteAndDay(day.get(0))))
-                        .count(),
-                    day.stream().map(Hit::visitor).distinct().count(),
-                    day.size(),
-                    day.stream().mapToLong(hit -> hit.click().bytes()).sum()))
+        .map(day ->
+            new Day(
+                day.get(0).site(),
+                day(day.get(0)),
+                starts.stream()
+                    .filter(start -> siteAndDay(start).equals(siteAndDay(day.get(0))))
+                    .count(),
+                day.stream().map(Hit::visitor).distinct().count(),
+                day.size(),
+                day.stream().mapToLong(hit -> hit.click().bytes()).sum()))
         .sorted(Comparator.comparing(Day::site).thenComparing(Day::day))
         .toList();
   }

@@ -110,7 +110,7 @@ class SummarizerTest {
         line.formatted(1, "00:00", "/", 200, "https://search.example/?q=1", firefox),
         line.formatted(1, "00:01", "/site.css", 304, "https://own.example/", firefox),
         line.formatted(1, "01:30", "/about?tab=2", 200, "https://own.example/", firefox),
-        line.formatted(2, "00:00", "/about", 200, "-", firefox),
+        line.formatted(2, "00:00", "/about", 200, "https://own.example/", firefox),
         line.formatted(3, "00:00", "/gone", 404, "-", "ExampleBot/2.1"),
         line.formatted(3, "00:30", "/broken", 500, "-", "ExampleBot/2.1"));
     summarizer.run(job, false);
@@ -143,6 +143,18 @@ class SummarizerTest {
     ingest(Logs.line(2, NOON + DAY, "/late"));
     assertThat(summarizer.run(job, false)).isEqualTo(new Result(false, 1));
     assertThat(hitsByDay()).containsExactly(1L, 2L, 1L);
+  }
+
+  @Test
+  void aSessionThatGoesOnForDaysTouchesOnlyItsFirstAndLatest() throws IOException {
+    List<String> checks =
+        IntStream.range(0, 6 * 48).mapToObj(i -> Logs.line(1, NOON + 1800L * i, "/up")).toList();
+    ingest(checks.subList(0, 5 * 48).toArray(String[]::new));
+    summarizer.run(job, false);
+    ingest(checks.subList(5 * 48, 6 * 48).toArray(String[]::new));
+
+    assertThat(summarizer.run(job, false)).isEqualTo(new Result(false, 3));
+    assertThat(hitsByDay()).containsExactly(24L, 48L, 48L, 48L, 48L, 48L, 24L);
   }
 
   @Test

@@ -31,8 +31,9 @@ import java.util.function.ObjLongConsumer;
  * </pre>
  *
  * No commit spans two tables, so each note is safe on its own. Logs and long sessions are noted
- * before the commit and only say where to look. The last load is noted after it, and whoever acts
- * on a stale one loses its own commit. A cell's timestamp is its number, so none moves backwards.
+ * before the commit, and count only for hits that are found stored. The last load is noted after
+ * it, and whoever acts on a stale one loses its own commit. A cell's timestamp is its number, so
+ * none moves backwards.
  */
 final class Ledger {
   static final String TABLE = "click_loads";

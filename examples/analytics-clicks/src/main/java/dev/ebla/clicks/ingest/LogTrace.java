@@ -1,11 +1,13 @@
 package dev.ebla.clicks.ingest;
 
 import com.google.common.hash.Hashing;
+import com.google.common.primitives.Ints;
 import dev.ebla.clicks.ClicksException;
 import dev.ebla.clicks.session.Hit;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Objects;
 
 /**
  * A few bits for each hit of one log, to tell the hits that were ingested before from new ones that
@@ -15,13 +17,18 @@ import java.util.Collection;
 final class LogTrace implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** A stretch of known hits is no accident once its request has changed this often. */
-  private static final int TURNS_OF_AN_OVERLAP = 8;
+  /** A stretch of known hits is no accident once it has this many turns. */
+  private static final int TURNS_OF_AN_OVERLAP = 5;
 
-  /** The hits whose request differs from the one before. A monitor's never do. */
+  private static final int RECENT_TURNS = 16;
+
+  /**
+   * The hits whose visitor and request are those of no recent turn. Monitors soon repeat theirs.
+   */
   private final BitSet turns = new BitSet();
 
-  private String lastRequest = "";
+  private final int[] recent = new int[RECENT_TURNS];
+  private int oldest;
   private long opening;
   private int hits;
 
@@ -36,10 +43,13 @@ final class LogTrace implements Serializable {
           Hashing.farmHashFingerprint64()
               .hashBytes(sighting.bytes(), 0, sighting.hitLength())
               .asLong();
-    } else if (!hit.click().request().equals(lastRequest)) {
-      turns.set(hits);
     }
-    lastRequest = hit.click().request();
+    int asked = Objects.hash(hit.visitor(), hit.click().request());
+    if (!Ints.contains(recent, asked)) {
+      turns.set(hits, hits > 0);
+      recent[oldest] = asked;
+      oldest = (oldest + 1) % RECENT_TURNS;
+    }
     hits++;
     return sighting;
   }

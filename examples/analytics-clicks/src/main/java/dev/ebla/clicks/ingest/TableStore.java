@@ -51,17 +51,15 @@ final class TableStore implements SessionStore, AutoCloseable {
       return List.of();
     }
     List<RowRange> ranges = new ArrayList<>();
-    reach.forEach(
-        (site, span) ->
-            ranges.add(
-                RawClicks.startingBetween(
-                    site, span.first() - Ledger.LONG_SESSION_SECONDS, span.last())));
-    ledger.forEachLongSession(
-        (key, end) -> {
-          if (reach.overlaps(key, end)) {
-            ranges.add(RowRange.row(RawClicks.rowKey(key)));
-          }
-        });
+    reach.forEach((site, span) ->
+        ranges.add(
+            RawClicks.startingBetween(
+                site, span.first() - Ledger.LONG_SESSION_SECONDS, span.last())));
+    ledger.forEachLongSession((key, end) -> {
+      if (reach.overlaps(key, end)) {
+        ranges.add(RowRange.row(RawClicks.rowKey(key)));
+      }
+    });
     RowSet rows = new RowSet(ranges);
     snapshot = Snapshot.open(client, RawClicks.TABLE, rows, hadoop);
     return snapshot.splits(rows, tasks, SPLIT_BYTES).stream()

@@ -18,9 +18,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.zip.GZIPInputStream;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.file.DataFileConstants;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.jspecify.annotations.Nullable;
@@ -149,11 +149,18 @@ public record AccessLog(URI file, @Nullable String site) implements Serializable
         : FileSystem.get(file, hadoop).getFileStatus(new org.apache.hadoop.fs.Path(file)).getLen();
   }
 
-  /** Goes by the first bytes, since rotation and copying change names. */
+  /**
+   * Goes by the first bytes, since rotation and copying change names. The JDK's own gzip would
+   * silently ignore whatever follows the last member.
+   */
   private static InputStream unzipped(InputStream raw) throws IOException {
     InputStream in = new BufferedInputStream(raw);
     return startsWith(in, GZIP_MAGIC)
-        ? new BufferedInputStream(new GZIPInputStream(in, 64 << 10))
+        ? new BufferedInputStream(
+            GzipCompressorInputStream.builder()
+                .setInputStream(in)
+                .setDecompressConcatenated(true)
+                .get())
         : in;
   }
 

@@ -120,9 +120,8 @@ final class ClickEvents implements Records {
     if (host.length() > AccessLog.MAX_SITE_LENGTH) {
       throw new UnreadableLineException("its site's name is too long");
     }
-    String ownSite = host.equals(ABSENT) ? LogParser.DEFAULT_SITE : host.toLowerCase(Locale.ROOT);
     return new Hit(
-        site != null ? site : ownSite,
+        site != null ? site : Click.siteOf(host),
         new Visitor(required(Role.ADDRESS), text(Role.AGENT, ABSENT)),
         new Click(
             time.toEpochSecond(),

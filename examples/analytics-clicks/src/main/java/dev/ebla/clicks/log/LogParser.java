@@ -14,7 +14,6 @@ import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class LogParser {
-  static final String DEFAULT_SITE = "default";
 
   private static final DateTimeFormatter TIME =
       new DateTimeFormatterBuilder()
@@ -81,8 +79,8 @@ final class LogParser {
     String referrer = hasReferrer ? quoted() : ABSENT;
     boolean hasAgent = atQuote();
     String agent = hasAgent ? quoted() : ABSENT;
-    boolean hasExtra = at < line.length();
-    int found = (hasReferrer ? 1 : 0) + (hasAgent ? 1 : 0) + (hasExtra ? 1 : 0);
+    String extra = at < line.length() ? line.substring(at) : ABSENT;
+    int found = (hasReferrer ? 1 : 0) + (hasAgent ? 1 : 0) + skipExtraFields();
     if (!ended && (quoteLeftOpen || found < optionalFields)) {
       throw new UnreadableLineException("the file ends in the middle of it");
     }
@@ -100,7 +98,22 @@ final class LogParser {
             origin.host(),
             origin.ident(),
             origin.user(),
-            hasExtra ? line.substring(at) : ABSENT));
+            extra));
+  }
+
+  /** Returns how many there are. A quote may also open inside one, as in {@code name="a b"}. */
+  private int skipExtraFields() {
+    int fields = 0;
+    for (; at < line.length(); fields++) {
+      while (!endsWord(at) && !atQuote()) {
+        at++;
+      }
+      if (atQuote()) {
+        quoted();
+      }
+      moveTo(at);
+    }
+    return fields;
   }
 
   /** Finds the first bracket that a quote follows, or -1: a user name may hold brackets too. */
@@ -129,15 +142,14 @@ final class LogParser {
     }
     String host = hasHost ? words.get(0) : ABSENT;
     String client = String.join(" ", words.subList(first, ident));
-    Matcher hostName = HOST.matcher(host);
-    if (!hostName.matches()
+    if (!HOST.matcher(host).matches()
         || !CLIENT.matcher(client).matches()
         || (hasHost && !words.get(ident).equals(ABSENT))) {
       throw new UnreadableLineException("it does not start with a client or a virtual host");
     }
-    String named = host.equals(ABSENT) ? DEFAULT_SITE : hostName.group(1).toLowerCase(Locale.ROOT);
     String user = String.join(" ", words.subList(ident + 1, words.size()));
-    return new Origin(site == null ? named : site, host, client, words.get(ident), user);
+    return new Origin(
+        site == null ? Click.siteOf(host) : site, host, client, words.get(ident), user);
   }
 
   private OffsetDateTime time(String text) throws UnreadableLineException {

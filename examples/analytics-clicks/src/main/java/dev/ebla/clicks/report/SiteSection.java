@@ -75,12 +75,11 @@ record SiteSection(List<DaySummary> days) {
     List<Ranking.Count> top = Ranking.top(sums, PLACES);
     List<Map<String, Object>> places =
         top.stream()
-            .map(
-                one ->
-                    Map.<String, Object>of(
-                        "name", one.name(),
-                        "count", String.format(Locale.ROOT, "%,d", one.count()),
-                        "percent", 100 * one.count() / Math.max(1, top.get(0).count())))
+            .map(one ->
+                Map.<String, Object>of(
+                    "name", one.name(),
+                    "count", String.format(Locale.ROOT, "%,d", one.count()),
+                    "percent", 100 * one.count() / Math.max(1, top.get(0).count())))
             .toList();
     String unit = ranking == Ranking.TOP_PAGES ? "Views" : "Sessions";
     return Map.of("title", label(ranking.column()), "unit", unit, "places", places);

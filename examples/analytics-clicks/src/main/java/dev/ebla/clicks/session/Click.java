@@ -1,5 +1,7 @@
 package dev.ebla.clicks.session;
 
+import java.util.Locale;
+
 /**
  * A log record without its site and visitor, which a session holds once. Text is as it was logged,
  * escapes included, and {@link #ABSENT} where the log has no such field.
@@ -23,4 +25,12 @@ public record Click(
     String user,
     String extra) {
   public static final String ABSENT = "-";
+  private static final String DEFAULT_SITE = "default";
+
+  /** A virtual host in lower case and without its port. */
+  public static String siteOf(String host) {
+    int colon = host.lastIndexOf(':');
+    String name = colon > host.lastIndexOf(']') ? host.substring(0, colon) : host;
+    return host.equals(ABSENT) ? DEFAULT_SITE : name.toLowerCase(Locale.ROOT);
+  }
 }

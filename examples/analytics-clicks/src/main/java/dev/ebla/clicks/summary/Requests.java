@@ -50,7 +50,13 @@ final class Requests {
       return null;
     }
     String host = bare(url.group(1));
-    return host.equals(bare(site)) ? null : Ascii.truncate(host, MAX_NAME, "");
+    boolean own = host.equals(bare(site)) || host.equals(bare(Click.siteOf(click.host())));
+    return own ? null : Ascii.truncate(host, MAX_NAME, "");
+  }
+
+  /** Whether neither the log nor the site's name says which host served the hit. */
+  static boolean hostIsUnknown(Click click, String site) {
+    return click.host().equals(Click.ABSENT) && site.indexOf('.') < 0;
   }
 
   private static String bare(String host) {

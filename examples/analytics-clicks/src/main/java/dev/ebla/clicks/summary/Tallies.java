@@ -87,6 +87,11 @@ final class Tallies {
         pageViews++;
         today.add(Measure.PAGE_VIEWS, 1);
         rank(today, Ranking.TOP_PAGES, page);
+      } else if (pageViews > 0 && Requests.hostIsUnknown(click, key.site())) {
+        String embedder = Requests.referringSite(click, key.site());
+        if (embedder != null && firstDay.addEmbedder(embedder, 1)) {
+          names++;
+        }
       }
     }
 

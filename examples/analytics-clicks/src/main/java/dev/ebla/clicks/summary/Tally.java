@@ -18,6 +18,11 @@ final class Tally {
   private final Map<Ranking, Map<String, Long>> names = new EnumMap<>(Ranking.class);
   private final SortedSet<Bytes> carried = new TreeSet<>();
 
+  /**
+   * Hosts whose pages asked for the site's assets. The first is the site's own, if it has no name.
+   */
+  private final Map<String, Long> embedders = new HashMap<>();
+
   /** Visitor ids, some perhaps twice: sorting now and then takes a fifth of a set's memory. */
   private long[] visitors = new long[4];
 
@@ -35,6 +40,9 @@ final class Tally {
           sum.add(ranking, in.readString(), in.readVarint());
         }
       }
+      for (int left = in.readCount(); left > 0; left--) {
+        sum.addEmbedder(in.readString(), in.readVarint());
+      }
       sum.carried.addAll(in.readList(in::readBytes));
       for (int left = in.readCount(); left > 0; left--) {
         sum.addVisitor(in.readFixed(Long.BYTES));
@@ -50,6 +58,11 @@ final class Tally {
   /** Returns whether the name is new. */
   boolean add(Ranking ranking, String name, long count) {
     return counts(ranking).merge(name, count, Long::sum) == count;
+  }
+
+  /** Returns whether the host is new. */
+  boolean addEmbedder(String host, long count) {
+    return embedders.merge(host, count, Long::sum) == count;
   }
 
   void addVisitor(long id) {
@@ -75,9 +88,9 @@ final class Tally {
     ByteWriter out = new ByteWriter();
     Arrays.stream(measures).forEach(out::writeVarint);
     for (Ranking ranking : Ranking.values()) {
-      out.writeVarint(counts(ranking).size());
-      counts(ranking).forEach((name, count) -> out.writeString(name).writeVarint(count));
+      write(counts(ranking), out);
     }
+    write(embedders, out);
     out.writeVarint(carried.size());
     carried.forEach(out::writeBytes);
     out.writeVarint(visitorCount);
@@ -93,11 +106,17 @@ final class Tally {
     for (Measure measure : Measure.values()) {
       totals.put(measure, measure == Measure.VISITORS ? visitorCount : measures[measure.ordinal()]);
     }
+    Ranking.top(embedders, 1).forEach(own -> counts(Ranking.TOP_REFERRERS).remove(own.name()));
     Map<Ranking, List<Ranking.Count>> tops = new EnumMap<>(Ranking.class);
     for (Ranking ranking : Ranking.values()) {
       tops.put(ranking, Ranking.top(counts(ranking), Ranking.LENGTH));
     }
     return new DaySummary(key.site(), key.day(), totals, tops);
+  }
+
+  private static void write(Map<String, Long> counts, ByteWriter out) {
+    out.writeVarint(counts.size());
+    counts.forEach((name, count) -> out.writeString(name).writeVarint(count));
   }
 
   private Map<String, Long> counts(Ranking ranking) {

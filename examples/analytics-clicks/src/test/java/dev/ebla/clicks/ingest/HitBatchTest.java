@@ -144,6 +144,25 @@ class HitBatchTest {
   }
 
   @Test
+  void norDoTheyRepeatEachOtherWithSeveralMonitors() throws IOException {
+    List<String> checks =
+        IntStream.range(0, 60).mapToObj(i -> line(10 + i % 3, NOON + i, "/up" + i % 3)).toList();
+    for (String last : List.of(A, B)) {
+      List<String> log = new ArrayList<>(checks);
+      log.add(last);
+      assertThat(ingest(log).added()).isEqualTo(61);
+    }
+  }
+
+  @Test
+  void anOverlapIsFoundInALogOfOneRequestLine() throws IOException {
+    List<String> calls = IntStream.range(0, 60).mapToObj(i -> line(i, NOON + i, "/api")).toList();
+    ingest(calls.subList(0, 40));
+
+    assertThat(ingest(calls.subList(30, 60)).added()).isEqualTo(20);
+  }
+
+  @Test
   void aLogWhoseLoadNeverCommittedCountsWhenItComesAgain() throws IOException {
     ingest(List.of(A, B));
     store.sessions.clear();

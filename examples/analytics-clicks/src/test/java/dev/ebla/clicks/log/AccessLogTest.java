@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -90,6 +91,27 @@ class AccessLogTest {
       assertThatThrownBy(() -> Logs.hits(log))
           .isInstanceOf(ClicksException.class)
           .hasMessageStartingWith("cannot read " + log.name());
+    }
+  }
+
+  @Test
+  void refusesLinesAfterTheEndOfAGzipFile() throws IOException {
+    AccessLog log = log(gzip(lines.get(0) + "\n"));
+    Files.write(Path.of(log.file()), lines, StandardOpenOption.APPEND);
+
+    assertThatThrownBy(() -> Logs.hits(log)).hasMessageStartingWith("cannot read " + log.name());
+  }
+
+  @Test
+  void skipsALastLineThatIsCutInsideItsExtraFields() throws IOException {
+    String line = lines.get(0) + " \"203.0.113.9\" ua=\"a b\"";
+    for (int length = lines.get(0).length(); length <= line.length(); length++) {
+      String last = line.substring(0, length);
+      if (!last.matches(".* (u|ua|ua=)")) {
+        assertThat(Logs.hits(log((line + "\n" + last).getBytes(UTF_8))))
+            .as(last)
+            .hasSize(last.equals(line) ? 2 : 1);
+      }
     }
   }
 

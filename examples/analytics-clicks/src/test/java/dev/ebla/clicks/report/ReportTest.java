@@ -67,6 +67,7 @@ class ReportTest {
     report.add(day("a", 0, 1, "/whois/192.0.2.7/x"));
     report.add(day("a", 1, 1, "/ip=2001:db8::7"));
     report.add(day("a", 2, 1, "/at/2001%3Adb8%3A%3A7/12:30:45"));
+    report.add(day("a", 3, 1, "/ip:2001:db8::7/from%20192.0.2.7/%2F2001%3Adb8%3A%3A7"));
 
     assertThat(report.toHtml())
         .contains("/whois/(address)/x", "/at/(address)/12:30:45")
