@@ -70,11 +70,10 @@ public final class TableExport {
     Format format =
         Format.ofName(file.getName())
             .filter(named -> named.isText() || Packing.of(file.getName()) == Packing.NONE)
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "the name '%s' tells no format; end it with .parquet, .avro, .csv, .tsv or .jsonl, and text if you like with .gz or .zst"
-                            .formatted(file.getName())));
+            .orElseThrow(() ->
+                new IllegalArgumentException(
+                    "the name '%s' tells no format; end it with .parquet, .avro, .csv, .tsv or .jsonl, and text if you like with .gz or .zst"
+                        .formatted(file.getName())));
     return new TableExport(InputFiles.qualify(file, conf), conf, format);
   }
 

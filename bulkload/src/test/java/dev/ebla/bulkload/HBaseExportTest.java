@@ -117,11 +117,9 @@ class HBaseExportTest {
             new HCell("b", "q", 1, PUT, "v"), "unknown family 'b'",
             new HCell("a", "q", 1, DELETE_COLUMN, ""), "delete marker",
             new HCell("a", "q", Long.MAX_VALUE - 1, PUT, "v"), "too large to be milliseconds")
-        .forEach(
-            (cell, message) ->
-                assertThatThrownBy(
-                        () -> f.load(f.file("part", export(false, ROW, cell))).run(f.client))
-                    .hasMessageContainingAll("part, cell 1", message));
+        .forEach((cell, message) ->
+            assertThatThrownBy(() -> f.load(f.file("part", export(false, ROW, cell))).run(f.client))
+                .hasMessageContainingAll("part, cell 1", message));
     for (boolean blocks : new boolean[] {false, true}) {
       byte[] whole = export(blocks, ROW, new HCell("a", "q", 1, PUT, "v"));
       for (int missing = 1; missing < 32; missing++) {

@@ -63,15 +63,8 @@ class ParquetLoadTest {
     assertThat(f.rows())
         .isEqualTo(
             IntStream.range(0, 15_000)
-                .mapToObj(
-                    i ->
-                        (i + 1)
-                            + "|"
-                            + i
-                            + "|"
-                            + text.apply(i)
-                            + "|"
-                            + (i % 5 == 0 ? null : i / 2.0))
+                .mapToObj(i ->
+                    (i + 1) + "|" + i + "|" + text.apply(i) + "|" + (i % 5 == 0 ? null : i / 2.0))
                 .toList());
   }
 

@@ -259,16 +259,15 @@ class InputFormatTest extends JobFixture {
     List<String> keys = IntStream.range(0, 300).mapToObj(InputFormatTest::key).toList();
     create("moving").mutateAll(keys.stream().map(key -> set(key, "v")).toList());
     CompletableFuture<Void> churn =
-        CompletableFuture.runAsync(
-            () -> {
-              for (int i = 1; i <= 5; i++) {
-                client
-                    .admin()
-                    .split("moving", List.of(Bytes.utf8(key(i * 20)), Bytes.utf8(key(i * 50 + 1))));
-                client.table("moving").mutate(set(key(i), "w"));
-                client.admin().merge("moving");
-              }
-            });
+        CompletableFuture.runAsync(() -> {
+          for (int i = 1; i <= 5; i++) {
+            client
+                .admin()
+                .split("moving", List.of(Bytes.utf8(key(i * 20)), Bytes.utf8(key(i * 50 + 1))));
+            client.table("moving").mutate(set(key(i), "w"));
+            client.admin().merge("moving");
+          }
+        });
     do {
       assertThat(rows(in -> in.table("moving")))
           .extracting(row -> row.key().toUtf8())

@@ -110,10 +110,8 @@ class OutputFormatTest extends JobFixture {
   void splitsAnEmptyTableAndKeepsUnsignedOrder() throws Exception {
     create("empty");
     Job job =
-        job(
-            (row, task) ->
-                task.write(
-                    NullWritable.get(), set(((Row) row).key().toUtf8().replace("a", "é"), "v")));
+        job((row, task) ->
+            task.write(NullWritable.get(), set(((Row) row).key().toUtf8().replace("a", "é"), "v")));
     input(job).table("source").apply();
     output(job, "empty").offerSplits(List.of(Bytes.utf8("c"), Bytes.utf8("é"))).apply();
 

@@ -73,12 +73,11 @@ class ServerOutputTest extends JobFixture {
     assertThat(cells("sent")).isEmpty();
     assertThatThrownBy(() -> output(job(add), "sent").withIncrements().apply())
         .hasMessageContaining("throughServers()");
-    assertThatThrownBy(
-            () ->
-                output(job(add), "sent")
-                    .throughServers()
-                    .options(LoadOptions.upsert().withLoadId("x"))
-                    .apply())
+    assertThatThrownBy(() ->
+            output(job(add), "sent")
+                .throughServers()
+                .options(LoadOptions.upsert().withLoadId("x"))
+                .apply())
         .hasMessageContaining("atomic commit");
 
     Job job = job("retried", add, out -> out.throughServers().withIncrements());

@@ -23,19 +23,18 @@ final class Cable implements Closeable {
 
   Cable(String target) throws IOException {
     HostAndPort far = HostAndPort.fromString(target);
-    run(
-        () -> {
-          while (true) {
-            Socket one = listener.accept();
-            Socket other = new Socket(far.getHost(), far.getPort());
-            sockets.addAll(List.of(one, other));
-            if (listener.isClosed()) {
-              close();
-            }
-            run(() -> one.getInputStream().transferTo(other.getOutputStream()));
-            run(() -> relayReplies(other, one));
-          }
-        });
+    run(() -> {
+      while (true) {
+        Socket one = listener.accept();
+        Socket other = new Socket(far.getHost(), far.getPort());
+        sockets.addAll(List.of(one, other));
+        if (listener.isClosed()) {
+          close();
+        }
+        run(() -> one.getInputStream().transferTo(other.getOutputStream()));
+        run(() -> relayReplies(other, one));
+      }
+    });
   }
 
   String address() {

@@ -177,12 +177,11 @@ class FilterModelTest {
         cells.removeIf(old -> FilterModel.ROW_ORDER.compare(old, cell) == 0);
         cells.add(cell);
       } else if (change instanceof Mutation.DeleteCells delete) {
-        cells.removeIf(
-            cell ->
-                cell.family().equals(delete.family())
-                    && cell.qualifier().equals(delete.qualifier())
-                    && delete.from() <= cell.timestamp()
-                    && cell.timestamp() < delete.to());
+        cells.removeIf(cell ->
+            cell.family().equals(delete.family())
+                && cell.qualifier().equals(delete.qualifier())
+                && delete.from() <= cell.timestamp()
+                && cell.timestamp() < delete.to());
       } else if (change instanceof Mutation.DeleteFamily delete) {
         cells.removeIf(cell -> cell.family().equals(delete.family()));
       } else {

@@ -63,11 +63,10 @@ class GrowthTest {
       assertThat(tablets).hasSizeGreaterThan(100);
       await()
           .atMost(Duration.ofMinutes(1))
-          .untilAsserted(
-              () ->
-                  assertThat(client.admin().servers())
-                      .hasSize(3)
-                      .allMatch(server -> server.tablets() >= tablets.size() / 3));
+          .untilAsserted(() ->
+              assertThat(client.admin().servers())
+                  .hasSize(3)
+                  .allMatch(server -> server.tablets() >= tablets.size() / 3));
       try (Node observer = new Node("observer", cluster.config().node(0))) {
         Metadata metadata = new Metadata(observer.zk(), observer.connection());
         assertThat(metadata.tabletsOf(MetadataRows.METADATA.id())).hasSizeGreaterThan(1);

@@ -134,12 +134,11 @@ class JobsTest {
             new Slice(good.groupId(), good.file(), 1, good.range(), 0),
             "locality group",
             new Slice(99, good.file(), good.fileBytes(), good.range(), 0))
-        .forEach(
-            (problem, bad) ->
-                assertThatThrownBy(
-                        () -> jobs.commitLoad(ticket.attemptId(), List.of(good, bad), RowSet.NONE))
-                    .matches(failsWith(Code.INVALID_ARGUMENT))
-                    .hasMessageContaining(problem));
+        .forEach((problem, bad) ->
+            assertThatThrownBy(
+                    () -> jobs.commitLoad(ticket.attemptId(), List.of(good, bad), RowSet.NONE))
+                .matches(failsWith(Code.INVALID_ARGUMENT))
+                .hasMessageContaining(problem));
     assertThatThrownBy(
             () -> jobs.commitLoad(ticket.attemptId(), Collections.nCopies(1001, good), RowSet.NONE))
         .hasMessageContaining("1001 files overlap");
@@ -185,16 +184,15 @@ class JobsTest {
   void snapshotsHoldEveryAcknowledgedWriteAndLoadsWhole() throws Exception {
     Table table = create("busy", "1", "2");
     CompletableFuture<Void> loads =
-        CompletableFuture.runAsync(
-            () -> {
-              for (int n = 0; n < 15; n++) {
-                try {
-                  load(client, "busy", rows("load" + n, "0", "1", "2"), RowSet.NONE);
-                } catch (IOException e) {
-                  throw new UncheckedIOException(e);
-                }
-              }
-            });
+        CompletableFuture.runAsync(() -> {
+          for (int n = 0; n < 15; n++) {
+            try {
+              load(client, "busy", rows("load" + n, "0", "1", "2"), RowSet.NONE);
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          }
+        });
     try (Writers writers = new Writers(table, 3)) {
       do {
         Map<String, String> before = writers.acknowledged();

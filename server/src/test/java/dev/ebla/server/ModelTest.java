@@ -210,24 +210,19 @@ class ModelTest {
 
   private List<Row> expected(RowRange range) {
     List<Row> rows = new ArrayList<>();
-    model.forEach(
-        (key, columns) -> {
-          List<Cell> cells = new ArrayList<>();
-          columns.forEach(
-              (column, versions) ->
-                  versions.forEach(
-                      (time, value) ->
-                          cells.add(
-                              new Cell(
-                                  column.family(), Bytes.utf8(column.qualifier()), time, value))));
-          cells.sort(
-              Comparator.comparing(Cell::family)
-                  .thenComparing(Cell::qualifier)
-                  .thenComparingLong(cell -> -cell.timestamp()));
-          if (range.contains(key) && !cells.isEmpty()) {
-            rows.add(new Row(key, cells));
-          }
-        });
+    model.forEach((key, columns) -> {
+      List<Cell> cells = new ArrayList<>();
+      columns.forEach((column, versions) ->
+          versions.forEach((time, value) ->
+              cells.add(new Cell(column.family(), Bytes.utf8(column.qualifier()), time, value))));
+      cells.sort(
+          Comparator.comparing(Cell::family)
+              .thenComparing(Cell::qualifier)
+              .thenComparingLong(cell -> -cell.timestamp()));
+      if (range.contains(key) && !cells.isEmpty()) {
+        rows.add(new Row(key, cells));
+      }
+    });
     return rows;
   }
 

@@ -107,13 +107,12 @@ class PlacementTest {
     JobControl jobs = JobControl.of(client);
     try (Writers writers = new Writers(table, 4)) {
       CompletableFuture<Void> reshaping =
-          CompletableFuture.runAsync(
-              () -> {
-                for (int round = 0; round < 4; round++) {
-                  admin.split("t", keys("1", "2-" + round, "3"));
-                  admin.merge("t");
-                }
-              });
+          CompletableFuture.runAsync(() -> {
+            for (int round = 0; round < 4; round++) {
+              admin.split("t", keys("1", "2-" + round, "3"));
+              admin.merge("t");
+            }
+          });
       do {
         writers.awaitMore(10);
         Map<String, String> before = writers.acknowledged();
@@ -196,12 +195,11 @@ class PlacementTest {
     await()
         .atMost(Duration.ofMinutes(1))
         .pollInterval(Duration.ofMillis(5))
-        .until(
-            () -> {
-              table.getAll(hot, Selection.NEWEST);
-              List<String> now = serversOf("t");
-              return !now.get(0).equals(now.get(other));
-            });
+        .until(() -> {
+          table.getAll(hot, Selection.NEWEST);
+          List<String> now = serversOf("t");
+          return !now.get(0).equals(now.get(other));
+        });
   }
 
   @Test

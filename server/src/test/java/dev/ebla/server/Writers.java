@@ -26,13 +26,12 @@ public final class Writers implements AutoCloseable {
     for (int writer = 0; writer < count; writer++) {
       String prefix = writer + "-";
       running.add(
-          threads.submit(
-              () -> {
-                for (int n = 0; !stopped; n++) {
-                  table.mutate(put(prefix + n, "v" + n));
-                  acknowledged.put(prefix + n, "v" + n);
-                }
-              }));
+          threads.submit(() -> {
+            for (int n = 0; !stopped; n++) {
+              table.mutate(put(prefix + n, "v" + n));
+              acknowledged.put(prefix + n, "v" + n);
+            }
+          }));
     }
   }
 

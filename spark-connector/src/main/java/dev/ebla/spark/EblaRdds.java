@@ -102,14 +102,13 @@ public final class EblaRdds {
   public <T> JavaPairRDD<T, org.apache.spark.api.java.Optional<Row>> lookup(
       String table, JavaRDD<T> elements, KeyOf<T> key, Selection selection) {
     Lookups lookups = Lookups.of(cluster, table, selection);
-    return elements.mapPartitionsToPair(
-        some ->
-            Iterators.transform(
-                lookups.join(some, key),
-                found ->
-                    new Tuple2<>(
-                        found._1(),
-                        org.apache.spark.api.java.Optional.ofNullable(found._2().orElse(null)))));
+    return elements.mapPartitionsToPair(some ->
+        Iterators.transform(
+            lookups.join(some, key),
+            found ->
+                new Tuple2<>(
+                    found._1(),
+                    org.apache.spark.api.java.Optional.ofNullable(found._2().orElse(null)))));
   }
 
   private JavaRDD<Row> read(Hold hold, RowSet rows, Selection selection) {

@@ -106,13 +106,12 @@ class CellsAndRddTest extends SparkFixture {
     JavaRDD<RowMutation> flaky =
         context
             .parallelize(mutations, 2)
-            .map(
-                mutation -> {
-                  if (mutation.equals(set("a", "2")) && TaskContext.get().attemptNumber() == 0) {
-                    throw new IllegalStateException("the first attempt dies halfway");
-                  }
-                  return mutation;
-                });
+            .map(mutation -> {
+              if (mutation.equals(set("a", "2")) && TaskContext.get().attemptNumber() == 0) {
+                throw new IllegalStateException("the first attempt dies halfway");
+              }
+              return mutation;
+            });
     LoadOptions options =
         LoadOptions.upsert()
             .overwriting(RowSet.of(RowRange.prefix(Bytes.utf8("g"))))

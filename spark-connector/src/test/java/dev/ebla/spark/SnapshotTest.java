@@ -94,13 +94,12 @@ class SnapshotTest extends SparkFixture {
     TypedSchema typed = client.admin().describeTable("moving").schema().requireTyped();
     AtomicBoolean done = new AtomicBoolean();
     CompletableFuture<Void> churn =
-        CompletableFuture.runAsync(
-            () -> {
-              for (long i = 1; !done.get(); i++) {
-                client.admin().split("moving", List.of(typed.encodeKey(List.of(i * 137 % 1000))));
-                client.admin().merge("moving");
-              }
-            });
+        CompletableFuture.runAsync(() -> {
+          for (long i = 1; !done.get(); i++) {
+            client.admin().split("moving", List.of(typed.encodeKey(List.of(i * 137 % 1000))));
+            client.admin().merge("moving");
+          }
+        });
     try {
       for (int i = 0; i < 8; i++) {
         assertThat(sql("SELECT count(*), sum(id) FROM moving")).containsExactly("1000,499500");

@@ -126,11 +126,10 @@ abstract class SparkFixture {
 
   private static String text(Row row) {
     return IntStream.range(0, row.size())
-        .mapToObj(
-            i ->
-                row.get(i) instanceof byte[] bytes
-                    ? "x" + HexFormat.of().formatHex(bytes)
-                    : "" + row.get(i))
+        .mapToObj(i ->
+            row.get(i) instanceof byte[] bytes
+                ? "x" + HexFormat.of().formatHex(bytes)
+                : "" + row.get(i))
         .collect(Collectors.joining(","));
   }
 

@@ -142,14 +142,12 @@ class SparkWriteTest extends SparkFixture {
     sql("CREATE TABLE guarded (k BIGINT, v BIGINT) TBLPROPERTIES ('key'='k')");
     sql("INSERT INTO guarded VALUES (-1, 0)");
 
-    assertThatThrownBy(
-            () ->
-                sql("INSERT OVERWRITE guarded SELECT id, 1 div (99 - id) FROM range(0, 100, 1, 4)"))
+    assertThatThrownBy(() ->
+            sql("INSERT OVERWRITE guarded SELECT id, 1 div (99 - id) FROM range(0, 100, 1, 4)"))
         .hasStackTraceContaining("DIVIDE_BY_ZERO");
     for (int tasks : new int[] {1, 4}) {
-      assertThatThrownBy(
-              () ->
-                  sql("INSERT INTO guarded SELECT id % 99, 1 FROM range(0, 100, 1, " + tasks + ")"))
+      assertThatThrownBy(() ->
+              sql("INSERT INTO guarded SELECT id % 99, 1 FROM range(0, 100, 1, " + tasks + ")"))
           .hasStackTraceContaining("two rows in one write have the key [0]");
     }
     assertThatThrownBy(() -> sql("INSERT INTO guarded VALUES (NULL, 1)"))

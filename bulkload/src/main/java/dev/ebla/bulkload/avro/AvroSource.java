@@ -82,12 +82,10 @@ final class AvroSource implements RecordSource {
     Origin origin = Origin.decode(reader.getMetaString(Origin.KEY));
     List<Field> exported = origin == null ? List.of() : origin.fields();
     return schema.getFields().stream()
-        .map(
-            f ->
-                exported.size() == schema.getFields().size()
-                    ? new Part(
-                        exported.get(f.pos()).name(), f.schema(), exported.get(f.pos()).type())
-                    : new Part(f.name(), f.schema(), null))
+        .map(f ->
+            exported.size() == schema.getFields().size()
+                ? new Part(exported.get(f.pos()).name(), f.schema(), exported.get(f.pos()).type())
+                : new Part(f.name(), f.schema(), null))
         .toList();
   }
 

@@ -113,12 +113,11 @@ final class LocalRuns implements Closeable {
           .forEach(i -> tasks.add(own -> sorter.stage(held, i, own)));
     } else {
       for (RunCollector collector : collectors) {
-        tasks.add(
-            own -> {
-              try (collector) {
-                return spilled.stage(collector, own);
-              }
-            });
+        tasks.add(own -> {
+          try (collector) {
+            return spilled.stage(collector, own);
+          }
+        });
       }
     }
     return tasks;

@@ -100,9 +100,8 @@ public final class SparkEngine implements Engine {
             .partitionBy(new HashPartitioner(job.starts().size()))
             .values()
             .map(SparkEngine::<Shuffle.Message>unpack)
-            .mapPartitions(
-                messages ->
-                    List.of(pack(Shuffle.receive(job, messages, site.place(false)))).iterator());
+            .mapPartitions(messages ->
+                List.of(pack(Shuffle.receive(job, messages, site.place(false)))).iterator());
     return Outcome.sum(collect(outcomes, site, meter));
   }
 

@@ -46,10 +46,9 @@ public record InputFile(Path path, long length, Map<String, String> folders)
     }
     try (InputStream in = open(conf)) {
       return Format.ofFirstBytes(new String(in.readNBytes(MAGIC_BYTES), UTF_8))
-          .orElseThrow(
-              () ->
-                  failure(
-                      "its name does not tell its format; pass --input-format csv, tsv or jsonl, or leave it out"));
+          .orElseThrow(() ->
+              failure(
+                  "its name does not tell its format; pass --input-format csv, tsv or jsonl, or leave it out"));
     }
   }
 

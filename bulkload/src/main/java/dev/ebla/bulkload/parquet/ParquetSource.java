@@ -63,13 +63,12 @@ final class ParquetSource implements RecordSource {
     int count = (int) Math.min(batchRows, leftInGroup);
     long first = portion.before() + read + 1;
     Records records = new Records(count, fields.size(), record -> first + record);
-    columns.forEach(
-        (field, column) ->
-            records.set(
-                field,
-                column.read(
-                    count, (row, cause) -> records.reject(row, fields.get(field).name(), cause)),
-                column.type()));
+    columns.forEach((field, column) ->
+        records.set(
+            field,
+            column.read(
+                count, (row, cause) -> records.reject(row, fields.get(field).name(), cause)),
+            column.type()));
     leftInGroup -= count;
     read += count;
     return records;

@@ -92,11 +92,10 @@ final class InputColumns {
     Set<String> names = new HashSet<>();
     survey
         .guesses()
-        .forEach(
-            (name, guess) -> {
-              names.add(InputOptions.fold(name));
-              find(name, portion.file()).guess.add(guess);
-            });
+        .forEach((name, guess) -> {
+          names.add(InputOptions.fold(name));
+          find(name, portion.file()).guess.add(guess);
+        });
     ragged |= survey.ragged();
     if (portion.hidesColumns() && survey.records() > 0) {
       addFolders(portion.file(), names);
@@ -109,12 +108,11 @@ final class InputColumns {
   private void addFolders(InputFile file, Set<String> names) {
     Guesser guesser = new Guesser(options.spelling());
     file.folders()
-        .forEach(
-            (name, value) -> {
-              if (!options.ignores(name) && names.add(InputOptions.fold(name))) {
-                guesser.addField(find(name, file).guess, value.toCharArray(), 0, value.length());
-              }
-            });
+        .forEach((name, value) -> {
+          if (!options.ignores(name) && names.add(InputOptions.fold(name))) {
+            guesser.addField(find(name, file).guess, value.toCharArray(), 0, value.length());
+          }
+        });
   }
 
   private Found find(String name, InputFile file) {
@@ -135,18 +133,17 @@ final class InputColumns {
 
   /** Fails unless every file that has any column has this one. */
   void require(String name, String role) {
-    byFile.forEach(
-        (file, names) -> {
-          if (!names.contains(InputOptions.fold(name))) {
-            List<String> own =
-                all().stream()
-                    .map(c -> c.name)
-                    .filter(n -> names.contains(InputOptions.fold(n)))
-                    .toList();
-            throw file.failure(
-                "it has no column '%s', which %s; it has %s. If that is not its header, see --skip-lines, --columns and --delimiter"
-                    .formatted(name, role, Ascii.truncate(own.toString(), 400, "...]")));
-          }
-        });
+    byFile.forEach((file, names) -> {
+      if (!names.contains(InputOptions.fold(name))) {
+        List<String> own =
+            all().stream()
+                .map(c -> c.name)
+                .filter(n -> names.contains(InputOptions.fold(n)))
+                .toList();
+        throw file.failure(
+            "it has no column '%s', which %s; it has %s. If that is not its header, see --skip-lines, --columns and --delimiter"
+                .formatted(name, role, Ascii.truncate(own.toString(), 400, "...]")));
+      }
+    });
   }
 }

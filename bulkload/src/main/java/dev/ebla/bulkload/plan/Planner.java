@@ -123,15 +123,14 @@ public record Planner(
     for (List<InputFile> view :
         Lists.partition(files, files.size() / (4 * engine.parallelism()) + 1)) {
       List<InputFile> some = List.copyOf(view);
-      tasks.add(
-          place -> {
-            List<Contents> found = new ArrayList<>();
-            for (InputFile file : some) {
-              found.add(inspect(file, given, place.conf()));
-              place.meter().add(0, 0);
-            }
-            return new Batch<>(found);
-          });
+      tasks.add(place -> {
+        List<Contents> found = new ArrayList<>();
+        for (InputFile file : some) {
+          found.add(inspect(file, given, place.conf()));
+          place.meter().add(0, 0);
+        }
+        return new Batch<>(found);
+      });
     }
     return run(tasks, (bytes, records) -> {});
   }
@@ -161,18 +160,17 @@ public record Planner(
     List<Share> shares = shares(portions, Map.of());
     List<Task<Batch<Survey>>> tasks = new ArrayList<>();
     for (Share share : shares) {
-      tasks.add(
-          place -> {
-            List<Survey> found = new ArrayList<>();
-            for (Share.Part part : share.parts()) {
-              try {
-                found.add(part.portion().survey(place.conf(), settled, strict, place.meter()));
-              } catch (IOException | RuntimeException e) {
-                throw part.portion().file().unreadable(e);
-              }
-            }
-            return new Batch<>(found);
-          });
+      tasks.add(place -> {
+        List<Survey> found = new ArrayList<>();
+        for (Share.Part part : share.parts()) {
+          try {
+            found.add(part.portion().survey(place.conf(), settled, strict, place.meter()));
+          } catch (IOException | RuntimeException e) {
+            throw part.portion().file().unreadable(e);
+          }
+        }
+        return new Batch<>(found);
+      });
     }
     return run(tasks, stages.begin("inspecting", Share.bytesOf(shares)));
   }

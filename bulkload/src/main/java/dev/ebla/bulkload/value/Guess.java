@@ -97,13 +97,12 @@ public final class Guess implements Serializable {
     if (later.element != null) {
       element().add(later.element);
     }
-    later.fields.forEach(
-        (name, guess) -> {
-          Guess own = field(name);
-          if (own != null) {
-            own.add(guess);
-          }
-        });
+    later.fields.forEach((name, guess) -> {
+      Guess own = field(name);
+      if (own != null) {
+        own.add(guess);
+      }
+    });
   }
 
   public boolean hasNoValue() {

@@ -41,11 +41,10 @@ record Pipeline(EblaClient client, Console console) {
   /** Fails at once if a local file is missing. */
   static List<AccessLog> logs(Console console, List<String> files, @Nullable String site) {
     return files.stream()
-        .map(
-            file ->
-                file.matches("\\w+://.*")
-                    ? new AccessLog(new org.apache.hadoop.fs.Path(file).toUri(), site)
-                    : new AccessLog(console.workingFolder().resolve(file), site))
+        .map(file ->
+            file.matches("\\w+://.*")
+                ? new AccessLog(new org.apache.hadoop.fs.Path(file).toUri(), site)
+                : new AccessLog(console.workingFolder().resolve(file), site))
         .toList();
   }
 

@@ -124,17 +124,15 @@ public final class LoadCommand extends TableCommand {
     Thread loader = Thread.currentThread();
     CountDownLatch ended = new CountDownLatch(1);
     closer.register(ended::countDown);
-    atEnd(
-        () -> {
-          if (ended.getCount() > 0) {
-            loader.interrupt();
-            if (!Uninterruptibles.awaitUninterruptibly(ended, TIME_TO_STOP)) {
-              console()
-                  .note(
-                      "ebla: the load did not stop in time; what it staged goes when its lease ends");
-            }
-          }
-        });
+    atEnd(() -> {
+      if (ended.getCount() > 0) {
+        loader.interrupt();
+        if (!Uninterruptibles.awaitUninterruptibly(ended, TIME_TO_STOP)) {
+          console()
+              .note("ebla: the load did not stop in time; what it staged goes when its lease ends");
+        }
+      }
+    });
   }
 
   private LoadListener listener(StageProgress progress) {

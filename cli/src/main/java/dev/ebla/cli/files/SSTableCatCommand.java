@@ -53,33 +53,32 @@ public final class SSTableCatCommand extends EblaCommand {
       KeyText keys = new KeyText(schema);
       ColumnText columns = new ColumnText(schema);
       AtomicLong left = new AtomicLong(limit);
-      file.forEach(
-          (row, entry) -> {
-            if (left.getAndDecrement() <= 0) {
-              return false;
-            }
-            Family family = schema.familyById(entry.family());
-            boolean wholeRow = entry.family() == Entry.ROW_FAMILY;
-            Object value = entry.isPut() && !wholeRow ? entry.value() : null;
-            if (value != null && family != null) {
-              value =
-                  columns.showValue(
-                      new Cell(family.name(), entry.qualifier(), entry.timestamp(), entry.value()));
-            }
-            boolean timed =
-                entry.kind() != Entry.Kind.DELETE_FAMILY && entry.timestamp() != Entry.UNSTAMPED;
-            out.printRow(
-                keys.showRow(row),
-                wholeRow ? null : family == null ? String.valueOf(entry.family()) : family.name(),
-                wholeRow || entry.kind() == Entry.Kind.DELETE_FAMILY ? null : entry.qualifier(),
-                kindOf(entry),
-                timed && !entry.deletesColumn() ? entry.timestamp() : null,
-                entry.kind() == Entry.Kind.DELETE_CELLS && !entry.deletesColumn()
-                    ? entry.until()
-                    : null,
-                value);
-            return true;
-          });
+      file.forEach((row, entry) -> {
+        if (left.getAndDecrement() <= 0) {
+          return false;
+        }
+        Family family = schema.familyById(entry.family());
+        boolean wholeRow = entry.family() == Entry.ROW_FAMILY;
+        Object value = entry.isPut() && !wholeRow ? entry.value() : null;
+        if (value != null && family != null) {
+          value =
+              columns.showValue(
+                  new Cell(family.name(), entry.qualifier(), entry.timestamp(), entry.value()));
+        }
+        boolean timed =
+            entry.kind() != Entry.Kind.DELETE_FAMILY && entry.timestamp() != Entry.UNSTAMPED;
+        out.printRow(
+            keys.showRow(row),
+            wholeRow ? null : family == null ? String.valueOf(entry.family()) : family.name(),
+            wholeRow || entry.kind() == Entry.Kind.DELETE_FAMILY ? null : entry.qualifier(),
+            kindOf(entry),
+            timed && !entry.deletesColumn() ? entry.timestamp() : null,
+            entry.kind() == Entry.Kind.DELETE_CELLS && !entry.deletesColumn()
+                ? entry.until()
+                : null,
+            value);
+        return true;
+      });
     }
   }
 

@@ -43,11 +43,10 @@ public final class StartCommand extends EblaCommand {
     }
     EmbeddedOptions options = EmbeddedOptions.DEFAULTS.withPort(port).withServers(servers);
     EmbeddedCluster cluster = EmbeddedCluster.start(directory.path(), options);
-    atEnd(
-        () -> {
-          console().note("Stopping, once the commands that have joined have ended.");
-          cluster.close();
-        });
+    atEnd(() -> {
+      console().note("Stopping, once the commands that have joined have ended.");
+      cluster.close();
+    });
     console().result("ready " + cluster.address());
     new CountDownLatch(1).await();
   }

@@ -182,29 +182,27 @@ class AlterTest {
     load(client, "busy", expected, LoadOptions.upsert());
     AtomicBoolean stopped = new AtomicBoolean();
     CompletableFuture<Void> writer =
-        CompletableFuture.runAsync(
-            () -> {
-              for (int i = 0; !stopped.get(); i++) {
-                String key = i % 10 + "-written-" + i;
-                table.mutate(
-                    RowMutation.builder(key).set("f", Bytes.utf8("q"), 1, Bytes.utf8("w")).build());
-                table.mutate(RowMutation.builder(i + "-loaded").deleteRow().build());
-                expected.put(key, "w");
-                expected.remove(i + "-loaded");
-              }
-            });
+        CompletableFuture.runAsync(() -> {
+          for (int i = 0; !stopped.get(); i++) {
+            String key = i % 10 + "-written-" + i;
+            table.mutate(
+                RowMutation.builder(key).set("f", Bytes.utf8("q"), 1, Bytes.utf8("w")).build());
+            table.mutate(RowMutation.builder(i + "-loaded").deleteRow().build());
+            expected.put(key, "w");
+            expected.remove(i + "-loaded");
+          }
+        });
     try {
       for (int i = 0; i < 6; i++) {
         int step = i;
         CompletableFuture<?> alter =
-            CompletableFuture.runAsync(
-                () ->
-                    admin.alterTable(
-                        "busy",
-                        change ->
-                            change
-                                .moveFamily("f", "group" + step)
-                                .setRule("f", GcRule.parse("versions=" + (4 + step)))));
+            CompletableFuture.runAsync(() ->
+                admin.alterTable(
+                    "busy",
+                    change ->
+                        change
+                            .moveFamily("f", "group" + step)
+                            .setRule("f", GcRule.parse("versions=" + (4 + step)))));
         if (step == 2) {
           cluster.killServer(0);
           cluster.startServer(0);
@@ -245,12 +243,10 @@ class AlterTest {
   void altersAtOneTimeAllApply() {
     admin.createTable("raced", TYPED, List.of());
     Stream.of("x", "y", "z")
-        .map(
-            name ->
-                CompletableFuture.runAsync(
-                    () ->
-                        admin.alterTable("raced", change -> change.addColumn(name, ColumnType.INT)),
-                    task -> new Thread(task).start()))
+        .map(name ->
+            CompletableFuture.runAsync(
+                () -> admin.alterTable("raced", change -> change.addColumn(name, ColumnType.INT)),
+                task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
     assertThat(admin.describeTable("raced").schema().requireTyped().fields())
@@ -267,14 +263,11 @@ class AlterTest {
             "two fields are named", change -> change.renameColumn("a", "B"),
             "unknown family 'e'", change -> change.setRule("e", GcRule.KEEP_ALL),
             "no family is in", change -> change.setOptions("empty", StorageOptions.ROWS))
-        .forEach(
-            (message, bad) ->
-                assertThatThrownBy(
-                        () ->
-                            admin.alterTable(
-                                "refusing",
-                                change -> bad.accept(change.addColumn("fine", ColumnType.INT))))
-                    .hasMessageContaining(message));
+        .forEach((message, bad) ->
+            assertThatThrownBy(() ->
+                    admin.alterTable(
+                        "refusing", change -> bad.accept(change.addColumn("fine", ColumnType.INT))))
+                .hasMessageContaining(message));
     assertThat(admin.describeTable("refusing").schema()).isEqualTo(TYPED);
   }
 

@@ -89,16 +89,15 @@ class TableHistoryModelTest {
                 .thenComparing(Cell::qualifier)
                 .thenComparing(cell -> -cell.timestamp()));
         List<Cell> all = List.copyOf(row);
-        row.removeIf(
-            cell -> {
-              long newer =
-                  all.stream()
-                      .filter(c -> sameColumn(c, cell) && c.timestamp() > cell.timestamp())
-                      .count();
-              return rules
-                  .get(cell.family())
-                  .collects((int) newer, cell.timestamp(), SECONDS.get() * 1_000_000);
-            });
+        row.removeIf(cell -> {
+          long newer =
+              all.stream()
+                  .filter(c -> sameColumn(c, cell) && c.timestamp() > cell.timestamp())
+                  .count();
+          return rules
+              .get(cell.family())
+              .collects((int) newer, cell.timestamp(), SECONDS.get() * 1_000_000);
+        });
       }
       cells.values().removeIf(List::isEmpty);
     }

@@ -122,10 +122,8 @@ public final class Admin {
   public List<LoadInfo> loads(String name) {
     TableRequest request = requestFor(name);
     return connection.askMaster(master -> master.listLoads(request)).getLoadsList().stream()
-        .map(
-            one ->
-                new LoadInfo(
-                    one.getId(), one.getCommitted(), SnapshotInfo.instant(one.getMicros())))
+        .map(one ->
+            new LoadInfo(one.getId(), one.getCommitted(), SnapshotInfo.instant(one.getMicros())))
         .toList();
   }
 
@@ -150,11 +148,10 @@ public final class Admin {
     return snapshotsNamed(name).stream()
         .filter(snapshot -> snapshot.name().equals(name))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new EblaException(
-                    Code.NOT_FOUND,
-                    "no snapshot is named '" + name + "'; 'ebla snapshot list' shows them"));
+        .orElseThrow(() ->
+            new EblaException(
+                Code.NOT_FOUND,
+                "no snapshot is named '" + name + "'; 'ebla snapshot list' shows them"));
   }
 
   /** Its clones, and jobs that have opened it, are not harmed. */
@@ -184,13 +181,12 @@ public final class Admin {
         snapshots().stream()
             .filter(one -> one.cause() == SnapshotInfo.Cause.DROP && one.table().equals(name))
             .reduce((older, newer) -> newer)
-            .orElseThrow(
-                () ->
-                    new EblaException(
-                        Code.NOT_FOUND,
-                        "no dropped table named '"
-                            + name
-                            + "' is kept; 'ebla snapshot list' shows what is"));
+            .orElseThrow(() ->
+                new EblaException(
+                    Code.NOT_FOUND,
+                    "no dropped table named '"
+                        + name
+                        + "' is kept; 'ebla snapshot list' shows what is"));
     return clone(last, name);
   }
 
@@ -274,14 +270,13 @@ public final class Admin {
         .askMaster(master -> master.listServers(Nothing.getDefaultInstance()))
         .getServersList()
         .stream()
-        .map(
-            one ->
-                new ServerStatus(
-                    one.getAddress(),
-                    ServerStatus.State.valueOf(one.getState().name()),
-                    one.getTablets(),
-                    one.getRequests(),
-                    one.getMemtableBytes()))
+        .map(one ->
+            new ServerStatus(
+                one.getAddress(),
+                ServerStatus.State.valueOf(one.getState().name()),
+                one.getTablets(),
+                one.getRequests(),
+                one.getMemtableBytes()))
         .toList();
   }
 

@@ -123,13 +123,12 @@ public final class BatchWriter implements AutoCloseable {
   private void send(Write write) {
     CompletableFuture.completedFuture(write.mutation())
         .thenCompose(sender)
-        .whenComplete(
-            (nothing, failure) -> {
-              Write next = answered(write, failure == null ? null : Failures.of(failure));
-              if (next != null) {
-                send(next);
-              }
-            });
+        .whenComplete((nothing, failure) -> {
+          Write next = answered(write, failure == null ? null : Failures.of(failure));
+          if (next != null) {
+            send(next);
+          }
+        });
   }
 
   /** Returns the row's next write, if it is to be sent. */

@@ -19,12 +19,11 @@ class BatchWriterTest {
 
   private final BlockingQueue<Sent> sent = new LinkedBlockingQueue<>();
   private final BatchWriter writer =
-      new BatchWriter(
-          mutation -> {
-            Sent call = new Sent(mutation, new CompletableFuture<>());
-            sent.add(call);
-            return call.answer();
-          });
+      new BatchWriter(mutation -> {
+        Sent call = new Sent(mutation, new CompletableFuture<>());
+        sent.add(call);
+        return call.answer();
+      });
 
   @Test
   @Timeout(60)

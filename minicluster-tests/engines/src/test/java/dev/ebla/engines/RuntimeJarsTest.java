@@ -34,10 +34,9 @@ class RuntimeJarsTest {
     Words.createTarget(ebla.client(), "shuffled");
     String hadoop =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(
-                jar ->
-                    jar.matches(
-                        ".*(hadoop-client-(api|runtime)|slf4j-api|commons-logging|jcl-over-slf4j)-.*"))
+            .filter(jar ->
+                jar.matches(
+                    ".*(hadoop-client-(api|runtime)|slf4j-api|commons-logging|jcl-over-slf4j)-.*"))
             .collect(Collectors.joining(File.pathSeparator));
     Path conf = Words.write(ebla.hadoopConfiguration(), folder.resolve("job.xml"));
 

@@ -165,16 +165,15 @@ class MainJobOnHdfsTest {
     List<Map<String, Object>> days = new ArrayList<>();
     hits.stream()
         .collect(Collectors.groupingBy(Hit::siteAndDay))
-        .forEach(
-            (day, its) ->
-                days.add(
-                    Map.of(
-                        "site", day.get(0),
-                        "day", day.get(1),
-                        "sessions", sessions.getOrDefault(day, 0L),
-                        "visitors", its.stream().map(Hit::visitor).distinct().count(),
-                        "hits", (long) its.size(),
-                        "bytes", its.stream().mapToLong(Hit::bytes).sum())));
+        .forEach((day, its) ->
+            days.add(
+                Map.of(
+                    "site", day.get(0),
+                    "day", day.get(1),
+                    "sessions", sessions.getOrDefault(day, 0L),
+                    "visitors", its.stream().map(Hit::visitor).distinct().count(),
+                    "hits", (long) its.size(),
+                    "bytes", its.stream().mapToLong(Hit::bytes).sum())));
     return days;
   }
 }

@@ -89,19 +89,18 @@ class ModuleRulesTest {
     String modules = String.join(" ", MAY_USE.keySet()) + " cli";
     rules.add(
         classes().should().resideInAnyPackage(packages(modules)).as("every module is listed here"));
-    MAY_USE.forEach(
-        (module, below) ->
-            rules.add(
-                noClasses()
-                    .that()
-                    .resideInAnyPackage(packages(module))
-                    .should()
-                    .dependOnClassesThat(
-                        JavaClass.Predicates.resideInAPackage("dev.ebla..")
-                            .and(
-                                JavaClass.Predicates.resideOutsideOfPackages(
-                                    packages(module + " " + below))))
-                    .as(module + " uses only " + below)));
+    MAY_USE.forEach((module, below) ->
+        rules.add(
+            noClasses()
+                .that()
+                .resideInAnyPackage(packages(module))
+                .should()
+                .dependOnClassesThat(
+                    JavaClass.Predicates.resideInAPackage("dev.ebla..")
+                        .and(
+                            JavaClass.Predicates.resideOutsideOfPackages(
+                                packages(module + " " + below))))
+                .as(module + " uses only " + below)));
     rules.add(
         noClasses()
             .that()

@@ -119,11 +119,10 @@ public final class Catalog {
                 State.LIVE,
                 listing.requestId())
             .delete(Zk.NAMES + "/" + table.name(), Zk.ANY_VERSION);
-    replaced.ifPresent(
-        old ->
-            change
-                .set(node(old.id()), Zk.ANY_VERSION, new Listing(old, State.DROPPED, "")::writeTo)
-                .delete(Zk.NAMES + "/" + name, Zk.ANY_VERSION));
+    replaced.ifPresent(old ->
+        change
+            .set(node(old.id()), Zk.ANY_VERSION, new Listing(old, State.DROPPED, "")::writeTo)
+            .delete(Zk.NAMES + "/" + name, Zk.ANY_VERSION));
     return change.create(Zk.NAMES + "/" + name, out -> out.writeVarint(table.id())).commit();
   }
 

@@ -44,17 +44,13 @@ public final class ServerLock {
   public static Optional<Duration> revoke(Zk master, ServerInfo server) {
     return master
         .read(nodeOf(server))
-        .flatMap(
-            lock -> {
-              ServerInfo.readFrom(lock.fields());
-              Duration lease = Duration.ofMillis(lock.fields().readVarint());
-              boolean revoked =
-                  master
-                      .change()
-                      .set(nodeOf(server), Zk.ANY_VERSION, fieldsOf(server, lease))
-                      .commit();
-              return revoked ? Optional.of(lease) : Optional.empty();
-            });
+        .flatMap(lock -> {
+          ServerInfo.readFrom(lock.fields());
+          Duration lease = Duration.ofMillis(lock.fields().readVarint());
+          boolean revoked =
+              master.change().set(nodeOf(server), Zk.ANY_VERSION, fieldsOf(server, lease)).commit();
+          return revoked ? Optional.of(lease) : Optional.empty();
+        });
   }
 
   /** Takes the server out of the live ones, and so lets its tablets be reassigned. */

@@ -83,25 +83,23 @@ public final class Zk implements AutoCloseable {
 
   public Optional<Value> read(String node) {
     Stat stat = new Stat();
-    return call(
-        () -> {
-          try {
-            ByteReader in = new ByteReader(curator.getData().storingStatIn(stat).forPath(at(node)));
-            in.expectVersion("ZooKeeper node " + at(node), FORMAT_VERSION);
-            return Optional.of(new Value(in, stat.getVersion(), stat.getNumChildren()));
-          } catch (KeeperException.NoNodeException e) {
-            return Optional.empty();
-          }
-        });
+    return call(() -> {
+      try {
+        ByteReader in = new ByteReader(curator.getData().storingStatIn(stat).forPath(at(node)));
+        in.expectVersion("ZooKeeper node " + at(node), FORMAT_VERSION);
+        return Optional.of(new Value(in, stat.getVersion(), stat.getNumChildren()));
+      } catch (KeeperException.NoNodeException e) {
+        return Optional.empty();
+      }
+    });
   }
 
   /** Brings this session's server up to date with the leader, for a read that must not be stale. */
   public void catchUp() {
-    call(
-        () -> {
-          curator.getZookeeperClient().getZooKeeper().sync(base);
-          return true;
-        });
+    call(() -> {
+      curator.getZookeeperClient().getZooKeeper().sync(base);
+      return true;
+    });
   }
 
   public Change change() {
@@ -112,12 +110,11 @@ public final class Zk implements AutoCloseable {
   public void onSessionLost(Runnable listener) {
     curator
         .getConnectionStateListenable()
-        .addListener(
-            (client, state) -> {
-              if (state == ConnectionState.LOST) {
-                listener.run();
-              }
-            });
+        .addListener((client, state) -> {
+          if (state == ConnectionState.LOST) {
+            listener.run();
+          }
+        });
   }
 
   @Override
@@ -132,14 +129,13 @@ public final class Zk implements AutoCloseable {
   /** Calls {@code listener} whenever the node or its list of children may have changed. */
   void watch(String node, Runnable listener) {
     Watcher watcher = event -> listener.run();
-    call(
-        () ->
-            curator
-                .watchers()
-                .add()
-                .withMode(AddWatchMode.PERSISTENT)
-                .usingWatcher(watcher)
-                .forPath(at(node)));
+    call(() ->
+        curator
+            .watchers()
+            .add()
+            .withMode(AddWatchMode.PERSISTENT)
+            .usingWatcher(watcher)
+            .forPath(at(node)));
   }
 
   /** Adds one to a node's version, and returns it: no other caller gets the same. */
@@ -173,13 +169,8 @@ public final class Zk implements AutoCloseable {
     }
 
     public Change set(String node, int version, Consumer<ByteWriter> fields) {
-      steps.add(
-          () ->
-              curator
-                  .transactionOp()
-                  .setData()
-                  .withVersion(version)
-                  .forPath(at(node), encode(fields)));
+      steps.add(() ->
+          curator.transactionOp().setData().withVersion(version).forPath(at(node), encode(fields)));
       return this;
     }
 
@@ -228,11 +219,10 @@ public final class Zk implements AutoCloseable {
 
   private void createFolders() {
     if (read(MASTER_EPOCH).isEmpty()) {
-      call(
-          () -> {
-            ZKPaths.mkdirs(curator.getZookeeperClient().getZooKeeper(), base);
-            return true;
-          });
+      call(() -> {
+        ZKPaths.mkdirs(curator.getZookeeperClient().getZooKeeper(), base);
+        return true;
+      });
       Change folders = change();
       for (String node : List.of(SERVERS, DRAINED, TABLES, NAMES, LEASES, COMMITS, MASTER_EPOCH)) {
         folders.create(node, out -> {});

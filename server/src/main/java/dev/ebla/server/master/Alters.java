@@ -75,10 +75,9 @@ final class Alters {
           table -> {
             TableSchema schema = Alteration.restored(earlier, table.schema());
             SliceStack slices = regrouped(manifest, schema);
-            TabletCalls.persist(
-                () ->
-                    loads.commitOnce(
-                        attempt, slices, RowSet.ALL, round -> round.decide(micros -> schema)));
+            TabletCalls.persist(() ->
+                loads.commitOnce(
+                    attempt, slices, RowSet.ALL, round -> round.decide(micros -> schema)));
             LOG.info("Restored table {} from {}", table.name(), snapshot);
           });
     } finally {
@@ -141,30 +140,27 @@ final class Alters {
     TableDescriptor target = new TableDescriptor(table.id(), table.name(), plan.result());
     try (Rewrite rewrite = new Rewrite(master, attempt, target)) {
       rewrite.catchUp();
-      TabletCalls.persist(
-          () -> {
-            if (new CommittedLoads(master).winnerOf(attempt).isEmpty()) {
-              rewrite.catchUp();
-            }
-            loads.commitOnce(
-                attempt,
-                SliceStack.EMPTY,
-                RowSet.NONE,
-                round -> {
-                  // Its files are safe from the collector for as long as the lease lasts.
-                  master.leases().renew(attempt, master.limits().lease());
-                  round.amend(rewrite.slicesFor(round.paused()));
-                  round.decide(micros -> target.schema());
-                });
-          });
+      TabletCalls.persist(() -> {
+        if (new CommittedLoads(master).winnerOf(attempt).isEmpty()) {
+          rewrite.catchUp();
+        }
+        loads.commitOnce(
+            attempt,
+            SliceStack.EMPTY,
+            RowSet.NONE,
+            round -> {
+              // Its files are safe from the collector for as long as the lease lasts.
+              master.leases().renew(attempt, master.limits().lease());
+              round.amend(rewrite.slicesFor(round.paused()));
+              round.decide(micros -> target.schema());
+            });
+      });
     }
   }
 
   private void setSchema(LeaseId attempt, LongFunction<TableSchema> schema) {
-    TabletCalls.persist(
-        () ->
-            loads.commitOnce(
-                attempt, SliceStack.EMPTY, RowSet.NONE, round -> round.decide(schema)));
+    TabletCalls.persist(() ->
+        loads.commitOnce(attempt, SliceStack.EMPTY, RowSet.NONE, round -> round.decide(schema)));
   }
 
   /** Lets go of rewritten files, and starts any clock that is stopped. */
@@ -179,9 +175,8 @@ final class Alters {
         .catalog()
         .byId(tableId)
         .filter(listing -> Tables.isLive(listing) && isStopped(listing.table()))
-        .ifPresent(
-            listing ->
-                setSchema(step(tableId), micros -> Alteration.running(listing.table().schema())));
+        .ifPresent(listing ->
+            setSchema(step(tableId), micros -> Alteration.running(listing.table().schema())));
   }
 
   static boolean isStopped(TableDescriptor table) {

@@ -106,10 +106,9 @@ final class Assigner {
     Map<Long, Catalog.Listing> tables = new HashMap<>();
     master.catalog().all().forEach(listing -> tables.put(listing.table().id(), listing));
     List<TabletRecord> tablets = new ArrayList<>(master.metadata().tabletsOf(tables.keySet()));
-    tablets.removeIf(
-        tablet ->
-            tablet.owner() == null
-                && requireNonNull(tables.get(tablet.tableId())).state() != Catalog.State.LIVE);
+    tablets.removeIf(tablet ->
+        tablet.owner() == null
+            && requireNonNull(tables.get(tablet.tableId())).state() != Catalog.State.LIVE);
     assign(tables.values().stream().map(Catalog.Listing::table).toList(), tablets);
     for (long tableId :
         tablets.stream()
@@ -166,13 +165,12 @@ final class Assigner {
 
   private void open(List<TableDescriptor> tables, Map<ServerInfo, List<TabletRecord>> plan) {
     Map<ServerInfo, Future<Nothing>> replies = new HashMap<>();
-    plan.forEach(
-        (server, tablets) -> {
-          OpenRequest.Builder request = OpenRequest.newBuilder();
-          tables.forEach(table -> request.addTables(Packing.packTable(table)));
-          tablets.forEach(tablet -> request.addTablets(Packing.pack(tablet::writeTo)));
-          replies.put(server, TabletCalls.stub(master, server).open(request.build()));
-        });
+    plan.forEach((server, tablets) -> {
+      OpenRequest.Builder request = OpenRequest.newBuilder();
+      tables.forEach(table -> request.addTables(Packing.packTable(table)));
+      tablets.forEach(tablet -> request.addTablets(Packing.pack(tablet::writeTo)));
+      replies.put(server, TabletCalls.stub(master, server).open(request.build()));
+    });
     EblaException failure = null;
     for (Map.Entry<ServerInfo, Future<Nothing>> reply : replies.entrySet()) {
       try {

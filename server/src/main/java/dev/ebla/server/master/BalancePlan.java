@@ -82,10 +82,8 @@ final class BalancePlan {
     Map<ServerInfo, Long> loads = new HashMap<>();
     tables
         .values()
-        .forEach(
-            table ->
-                table.forEach(
-                    (server, t) -> loads.merge(server, requests.applyAsLong(t), Long::sum)));
+        .forEach(table ->
+            table.forEach((server, t) -> loads.merge(server, requests.applyAsLong(t), Long::sum)));
     ToLongFunction<ServerInfo> load = server -> loads.getOrDefault(server, 0L);
     ServerInfo busiest = Collections.max(servers, Comparator.comparingLong(load));
     ServerInfo idlest = Collections.min(servers, Comparator.comparingLong(load));
@@ -123,12 +121,11 @@ final class BalancePlan {
         return;
       }
       List<TabletRecord> spare = new ArrayList<>();
-      tables.forEach(
-          (id, table) -> {
-            if (!MetadataRows.isSystem(id) && table.get(most).size() > table.get(fewest).size()) {
-              spare.addAll(table.get(most));
-            }
-          });
+      tables.forEach((id, table) -> {
+        if (!MetadataRows.isSystem(id) && table.get(most).size() > table.get(fewest).size()) {
+          spare.addAll(table.get(most));
+        }
+      });
       moveBest(spare, most, fewest);
     }
   }

@@ -76,13 +76,12 @@ final class Balancer {
   /** Returns when the server has no tablets. The mark outlasts this master. */
   void drain(String address) {
     ServerInfo server = mark(address.strip().replaceFirst("(?i)^ebla://", ""));
-    TabletCalls.persist(
-        () -> {
-          balance();
-          if (allTablets().stream().anyMatch(tablet -> server.equals(tablet.owner()))) {
-            throw Failures.unavailable(server.address() + " still has tablets");
-          }
-        });
+    TabletCalls.persist(() -> {
+      balance();
+      if (allTablets().stream().anyMatch(tablet -> server.equals(tablet.owner()))) {
+        throw Failures.unavailable(server.address() + " still has tablets");
+      }
+    });
   }
 
   private synchronized ServerInfo mark(String address) {
@@ -92,14 +91,13 @@ final class Balancer {
         live.stream()
             .filter(one -> one.address().equalsIgnoreCase(address))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new EblaException(
-                        Code.NOT_FOUND,
-                        "no tablet server is running at '"
-                            + address
-                            + "'; use one of "
-                            + live.stream().map(ServerInfo::address).toList()));
+            .orElseThrow(() ->
+                new EblaException(
+                    Code.NOT_FOUND,
+                    "no tablet server is running at '"
+                        + address
+                        + "'; use one of "
+                        + live.stream().map(ServerInfo::address).toList()));
     Set<String> drained = members.drained();
     if (live.stream().allMatch(other -> other.equals(server) || drained.contains(other.id()))) {
       throw new EblaException(

@@ -173,10 +173,8 @@ final class CommitRound {
       master
           .leases()
           .noteOf(attempt)
-          .ifPresent(
-              taken ->
-                  new CommittedLoads(master)
-                      .forgetBetween(attempt.tableId(), taken.toLong(), micros));
+          .ifPresent(taken ->
+              new CommittedLoads(master).forgetBetween(attempt.tableId(), taken.toLong(), micros));
     }
   }
 

@@ -21,10 +21,8 @@ record LoadNote(String loadId, long begunMicros, List<Family> families) {
         .noteOf(attempt)
         .filter(note -> attempt.kind() == LeaseId.Kind.LOAD)
         .map(note -> new ByteReader(note.sharedArray()))
-        .map(
-            in ->
-                new LoadNote(
-                    in.readString(), in.readVarint(), in.readList(() -> Family.readFrom(in))));
+        .map(in ->
+            new LoadNote(in.readString(), in.readVarint(), in.readList(() -> Family.readFrom(in))));
   }
 
   Bytes encode() {

@@ -53,22 +53,20 @@ final class NamedSnapshots {
     return master
         .leases()
         .labelOf(id)
-        .orElseThrow(
-            () ->
-                new EblaException(
-                    Code.ALREADY_EXISTS,
-                    "snapshot '" + name + "' already exists; delete it, or choose another name"));
+        .orElseThrow(() ->
+            new EblaException(
+                Code.ALREADY_EXISTS,
+                "snapshot '" + name + "' already exists; delete it, or choose another name"));
   }
 
   /** Those with the name, or all if it is empty; oldest first. */
   List<SnapshotInfo> list(String name) {
     boolean any = name.isEmpty();
     return master.leases().all().stream()
-        .filter(
-            lease ->
-                lease.kind() == LeaseId.Kind.NAMED
-                    ? any || lease.isNamed(name)
-                    : lease.isAutomatic() && (any || name.startsWith(Snapshots.AUTOMATIC)))
+        .filter(lease ->
+            lease.kind() == LeaseId.Kind.NAMED
+                ? any || lease.isNamed(name)
+                : lease.isAutomatic() && (any || name.startsWith(Snapshots.AUTOMATIC)))
         .flatMap(lease -> master.leases().labelOf(lease).stream())
         .filter(snapshot -> any || snapshot.name().equals(name))
         .sorted(Comparator.comparing(SnapshotInfo::taken).thenComparing(SnapshotInfo::name))

@@ -78,13 +78,12 @@ final class Rewrite implements AutoCloseable {
     }
     List<RowRange> replaced = new ArrayList<>();
     List<Slice> newer = new ArrayList<>();
-    replies.forEach(
-        (range, reply) -> {
-          newer.addAll(SliceStack.readFrom(Packing.reader(reply.getSlices())).slices());
-          if (!reply.getIsPatch()) {
-            replaced.add(range);
-          }
-        });
+    replies.forEach((range, reply) -> {
+      newer.addAll(SliceStack.readFrom(Packing.reader(reply.getSlices())).slices());
+      if (!reply.getIsPatch()) {
+        replaced.add(range);
+      }
+    });
     return written.without(new RowSet(replaced)).push(newer);
   }
 

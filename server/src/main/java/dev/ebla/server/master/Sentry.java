@@ -153,17 +153,16 @@ final class Sentry {
         master
             .node()
             .threads()
-            .execute(
-                () -> {
-                  try {
-                    takeLock(server, "cannot be reached");
-                  } catch (IOException | EblaException e) {
-                    LOG.warn("Cannot take the lock of {}: {}", server.address(), e.getMessage());
-                    evicting.set(false);
-                  } catch (InterruptedException e) {
-                    Thread.currentThread().interrupt();
-                  }
-                });
+            .execute(() -> {
+              try {
+                takeLock(server, "cannot be reached");
+              } catch (IOException | EblaException e) {
+                LOG.warn("Cannot take the lock of {}: {}", server.address(), e.getMessage());
+                evicting.set(false);
+              } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+              }
+            });
       }
     }
 

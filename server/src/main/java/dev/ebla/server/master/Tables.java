@@ -264,18 +264,17 @@ final class Tables {
 
   /** The table's records, once all are flushed and unowned. Damage must not prevent a drop. */
   private List<TabletRecord> releaseAll(TableDescriptor table) {
-    return TabletCalls.patiently(
-        () -> {
-          while (true) {
-            List<TabletRecord> tablets = master.metadata().tabletsOf(table.id());
-            List<TabletRecord> owned =
-                tablets.stream().filter(t -> t.owner() != null && !t.isDamaged()).toList();
-            if (owned.isEmpty()) {
-              return tablets;
-            }
-            calls.once(owned, (server, id, tablet) -> server.release(id));
-          }
-        });
+    return TabletCalls.patiently(() -> {
+      while (true) {
+        List<TabletRecord> tablets = master.metadata().tabletsOf(table.id());
+        List<TabletRecord> owned =
+            tablets.stream().filter(t -> t.owner() != null && !t.isDamaged()).toList();
+        if (owned.isEmpty()) {
+          return tablets;
+        }
+        calls.once(owned, (server, id, tablet) -> server.release(id));
+      }
+    });
   }
 
   private static List<ByteString> inside(TabletRecord tablet, NavigableSet<Bytes> keys) {

@@ -63,18 +63,17 @@ final class TabletCalls {
   }
 
   static void persist(Rpc.Action attempt) {
-    patiently(
-        () -> {
-          try {
-            attempt.run();
-            return true;
-          } catch (IOException e) {
-            throw Failures.of(e);
-          } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Failures.of(e);
-          }
-        });
+    patiently(() -> {
+      try {
+        attempt.run();
+        return true;
+      } catch (IOException e) {
+        throw Failures.of(e);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw Failures.of(e);
+      }
+    });
   }
 
   /** Sends a request that is safe to repeat, until every chosen tablet has answered. */

@@ -93,12 +93,11 @@ public final class Metadata {
         replies.put(tablet, mutateIf(tablet.tableId(), null, rowOf(tablet, event)));
       }
     }
-    replies.forEach(
-        (tablet, reply) -> {
-          if (!applied(reply)) {
-            replaceOlderMarker(tablet, event);
-          }
-        });
+    replies.forEach((tablet, reply) -> {
+      if (!applied(reply)) {
+        replaceOlderMarker(tablet, event);
+      }
+    });
   }
 
   /** Whether this is the present record of its tablet, which is not the root. */
@@ -137,12 +136,9 @@ public final class Metadata {
   /** Deletes the records that have not changed since they were read. */
   public void deleteIfUnchanged(List<TabletRecord> tablets) {
     tablets.stream()
-        .map(
-            old ->
-                mutateIf(
-                    old.tableId(),
-                    old.version(),
-                    RowMutation.builder(old.key()).deleteRow().build()))
+        .map(old ->
+            mutateIf(
+                old.tableId(), old.version(), RowMutation.builder(old.key()).deleteRow().build()))
         .toList()
         .forEach(Failures::await);
   }

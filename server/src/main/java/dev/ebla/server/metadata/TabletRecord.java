@@ -93,15 +93,14 @@ public record TabletRecord(
   public List<TabletRecord> splitPieces() {
     PendingSplit pending = requireNonNull(split);
     return pending.pieces().stream()
-        .map(
-            piece ->
-                empty(tableId, piece)
-                    .next()
-                    .after(version)
-                    .dirty(dirtyMicros)
-                    .stack(pending.stack().clip(piece))
-                    .overwritten(overwrittenMicros)
-                    .at(clockMicros))
+        .map(piece ->
+            empty(tableId, piece)
+                .next()
+                .after(version)
+                .dirty(dirtyMicros)
+                .stack(pending.stack().clip(piece))
+                .overwritten(overwrittenMicros)
+                .at(clockMicros))
         .toList();
   }
 

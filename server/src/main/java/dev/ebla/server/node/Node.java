@@ -161,11 +161,10 @@ public final class Node implements AutoCloseable {
         new ThreadFactoryBuilder()
             .setDaemon(true)
             .setNameFormat("ebla-" + role + "-" + name + "-%d")
-            .setUncaughtExceptionHandler(
-                (thread, error) -> {
-                  LOG.error("{} died", thread.getName(), error);
-                  fail(error.toString());
-                })
+            .setUncaughtExceptionHandler((thread, error) -> {
+              LOG.error("{} died", thread.getName(), error);
+              fail(error.toString());
+            })
             .build();
     ExecutorService pool;
     if (size == Integer.MAX_VALUE) {

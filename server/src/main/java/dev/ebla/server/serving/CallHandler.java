@@ -103,15 +103,14 @@ final class CallHandler implements StreamObserver<Frame> {
       CompletableFuture<Bytes> answer = calls.run(tableId, call, packed);
       int gets = call instanceof Call.Get ? 1 : 0;
       runningGets.addAndGet(gets);
-      answer.whenComplete(
-          (body, failure) -> {
-            runningGets.addAndGet(-gets);
-            if (failure == null) {
-              succeed(id, call, body);
-            } else {
-              failLate(id, call, Failures.of(failure));
-            }
-          });
+      answer.whenComplete((body, failure) -> {
+        runningGets.addAndGet(-gets);
+        if (failure == null) {
+          succeed(id, call, body);
+        } else {
+          failLate(id, call, Failures.of(failure));
+        }
+      });
     } catch (RuntimeException e) {
       fail(id, e);
     }

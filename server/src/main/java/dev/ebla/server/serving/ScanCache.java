@@ -28,9 +28,8 @@ final class ScanCache {
         Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(bytes)
-            .weigher(
-                (Key key, Answer answer) ->
-                    ENTRY_BYTES + 2 * key.packedGet().size() + answer.body().size())
+            .weigher((Key key, Answer answer) ->
+                ENTRY_BYTES + 2 * key.packedGet().size() + answer.body().size())
             .build();
   }
 

@@ -122,11 +122,10 @@ public final class OwnedTablet {
         return List.of(); // and no file need be opened
       }
       return host.store().splitKeys(record.stack(), record.range(), limit).stream()
-          .map(
-              key ->
-                  Bytes.wrap(
-                      Arrays.copyOf(
-                          key.sharedArray(), Math.min(key.size(), PendingSplit.MAX_KEY_BYTES))))
+          .map(key ->
+              Bytes.wrap(
+                  Arrays.copyOf(
+                      key.sharedArray(), Math.min(key.size(), PendingSplit.MAX_KEY_BYTES))))
           .filter(key -> key.compareTo(record.range().start()) > 0)
           .toList();
     }
@@ -202,13 +201,12 @@ public final class OwnedTablet {
       return List.of();
     }
     List<TabletRecord> pieces = record.splitPieces();
-    host.insist(
-        () -> {
-          host.metadata()
-              .createIfAbsent(
-                  pieces, new Event(Kind.CREATED, "by a split on " + host.server().address()));
-          return true;
-        });
+    host.insist(() -> {
+      host.metadata()
+          .createIfAbsent(
+              pieces, new Event(Kind.CREATED, "by a split on " + host.server().address()));
+      return true;
+    });
     commit(record.next().split(null), Kind.SPLIT, "finished");
     return pieces;
   }
@@ -317,11 +315,9 @@ public final class OwnedTablet {
     TabletRecord record = tablet.record();
     TabletRecord released = change.owner(null).floor(0).at(host.clock().now());
     // If this seems to fail, another server has claimed the tablet already.
-    host.insist(
-        () ->
-            host.metadata()
-                .replace(
-                    record, released, new Event(Kind.RELEASED, "by " + host.server().address())));
+    host.insist(() ->
+        host.metadata()
+            .replace(record, released, new Event(Kind.RELEASED, "by " + host.server().address())));
     tablet.close();
     return released;
   }

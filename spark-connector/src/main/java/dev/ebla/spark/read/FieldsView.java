@@ -70,13 +70,12 @@ public record FieldsView(Version version) implements View {
         version.inspect(
             rows,
             snapshot ->
-                Unchecked.call(
-                    () ->
-                        ScanSize.of(
-                            snapshot,
-                            rows,
-                            wanted.contains(STORED) ? fields() : wanted,
-                            version.hadoop().get()))));
+                Unchecked.call(() ->
+                    ScanSize.of(
+                        snapshot,
+                        rows,
+                        wanted.contains(STORED) ? fields() : wanted,
+                        version.hadoop().get()))));
   }
 
   private TypedSchema schema() {
@@ -99,11 +98,8 @@ public record FieldsView(Version version) implements View {
     private Batch withStored(Batch batch, List<Field> wanted) {
       return new Batch(
           wanted.stream()
-              .map(
-                  field ->
-                      field.equals(STORED)
-                          ? stored(batch)
-                          : batch.columns().get(read.indexOf(field)))
+              .map(field ->
+                  field.equals(STORED) ? stored(batch) : batch.columns().get(read.indexOf(field)))
               .toList(),
           batch.rows());
     }

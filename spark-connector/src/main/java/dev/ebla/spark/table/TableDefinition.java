@@ -91,14 +91,13 @@ public final class TableDefinition {
     }
     TableSchema.Builder schema = TableSchema.builder().salt(saltOf(key));
     columns.forEach(column -> schema.field(fieldOf(column, key.indexOf(column.name()))));
-    families.forEach(
-        (name, settings) ->
-            schema.family(
-                name,
-                settings.containsKey("rule")
-                    ? GcRule.parse(settings.get("rule"))
-                    : TableProperties.USUAL_RULE,
-                settings.getOrDefault("group", LocalityGroup.DEFAULT)));
+    families.forEach((name, settings) ->
+        schema.family(
+            name,
+            settings.containsKey("rule")
+                ? GcRule.parse(settings.get("rule"))
+                : TableProperties.USUAL_RULE,
+            settings.getOrDefault("group", LocalityGroup.DEFAULT)));
     groups.forEach(schema::group);
     return schema.build();
   }
@@ -152,11 +151,10 @@ public final class TableDefinition {
               .map(Column::name)
               .filter(name -> name.equalsIgnoreCase(given) && !names.contains(name))
               .findFirst()
-              .orElseThrow(
-                  () ->
-                      new IllegalArgumentException(
-                          "%s names '%s', which is not a column or is named twice"
-                              .formatted(property, given))));
+              .orElseThrow(() ->
+                  new IllegalArgumentException(
+                      "%s names '%s', which is not a column or is named twice"
+                          .formatted(property, given))));
     }
     return names;
   }

@@ -31,9 +31,8 @@ class TypedTable extends WritableTable
     return target
         .rowsWhere(predicates)
         .map(RowSet::ranges)
-        .filter(
-            all ->
-                all.size() <= MOST_RANGES_DROPPED && all.stream().noneMatch(RowRange::isSingleRow))
+        .filter(all ->
+            all.size() <= MOST_RANGES_DROPPED && all.stream().noneMatch(RowRange::isSingleRow))
         .isPresent();
   }
 

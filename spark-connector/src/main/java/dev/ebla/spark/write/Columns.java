@@ -37,13 +37,12 @@ record Columns(List<Field> fields, int[] ordinals, boolean cells) implements Ser
     List<Field> all = view.fields();
     int[] ordinals =
         IntStream.range(0, all.size())
-            .filter(
-                i ->
-                    !(all.get(i) instanceof Field.Stored
-                        && rows.queryExecution().analyzed() instanceof Project project
-                        && project.projectList().apply(i) instanceof Alias alias
-                        && alias.explicitMetadata().isDefined()
-                        && isFiller(alias.child(), all.get(i))))
+            .filter(i ->
+                !(all.get(i) instanceof Field.Stored
+                    && rows.queryExecution().analyzed() instanceof Project project
+                    && project.projectList().apply(i) instanceof Alias alias
+                    && alias.explicitMetadata().isDefined()
+                    && isFiller(alias.child(), all.get(i))))
             .toArray();
     return new Columns(
         Arrays.stream(ordinals).mapToObj(all::get).toList(), ordinals, view instanceof CellsView);

@@ -29,13 +29,12 @@ public final class EblaWriteBuilder
         options.overwriting(
             target
                 .rowsWhere(predicates)
-                .orElseThrow(
-                    () ->
-                        new IllegalArgumentException(
-                            "an overwrite removes ranges of the key %s, which %s is not; pin the leading columns, or use MERGE INTO"
-                                .formatted(
-                                    target.key().stream().map(Field::name).toList(),
-                                    Arrays.toString(predicates)))));
+                .orElseThrow(() ->
+                    new IllegalArgumentException(
+                        "an overwrite removes ranges of the key %s, which %s is not; pin the leading columns, or use MERGE INTO"
+                            .formatted(
+                                target.key().stream().map(Field::name).toList(),
+                                Arrays.toString(predicates)))));
     return this;
   }
 

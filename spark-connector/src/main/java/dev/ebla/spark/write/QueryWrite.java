@@ -45,11 +45,9 @@ final class QueryWrite extends ShuffledWrite implements V1Write {
     }
     byte[] plan = load.plan().encode();
     JavaRDD<RowMutation> mutations =
-        rows.mapPartitions(
-            some ->
-                Iterators.transform(
-                    some,
-                    new RowEncoder(LoadPlan.decode(plan).table().schema(), columns)::mutation));
+        rows.mapPartitions(some ->
+            Iterators.transform(
+                some, new RowEncoder(LoadPlan.decode(plan).table().schema(), columns)::mutation));
     return new MutationExchange(hadoop, !columns.cells()).stageMutations(mutations, load);
   }
 }

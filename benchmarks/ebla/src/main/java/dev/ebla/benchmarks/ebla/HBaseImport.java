@@ -53,14 +53,13 @@ final class HBaseImport {
 
   private static List<Cell> cells(Row row) {
     return row.cells().stream()
-        .map(
-            cell ->
-                new Cell(
-                    hex(row.key()),
-                    cell.family(),
-                    hex(cell.qualifier()),
-                    cell.timestamp() % 1000 == 0 ? cell.timestamp() / 1000 : -1,
-                    hex(cell.value())))
+        .map(cell ->
+            new Cell(
+                hex(row.key()),
+                cell.family(),
+                hex(cell.qualifier()),
+                cell.timestamp() % 1000 == 0 ? cell.timestamp() / 1000 : -1,
+                hex(cell.value())))
         .toList();
   }
 

@@ -54,9 +54,8 @@ public record ParquetStore(SparkSession spark, Input input, String root) impleme
                   new Path(file), spark.sparkContext().hadoopConfiguration()))) {
         reader.getRowGroups().stream()
             .flatMap(group -> group.getColumns().stream())
-            .forEach(
-                chunk ->
-                    bytes.merge(chunk.getPath().toDotString(), chunk.getTotalSize(), Long::sum));
+            .forEach(chunk ->
+                bytes.merge(chunk.getPath().toDotString(), chunk.getTotalSize(), Long::sum));
       }
     }
     return bytes;

@@ -95,11 +95,10 @@ public final class BenchmarkCommand implements Callable<Integer> {
     System.exit(
         new CommandLine(new BenchmarkCommand())
             .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExecutionExceptionHandler(
-                (e, command, parsed) -> {
-                  command.getErr().println("benchmarks: " + e.getMessage());
-                  return 1;
-                })
+            .setExecutionExceptionHandler((e, command, parsed) -> {
+              command.getErr().println("benchmarks: " + e.getMessage());
+              return 1;
+            })
             .execute(args));
   }
 

@@ -132,19 +132,18 @@ public final class ServingBenchmark {
     for (int thread = 0; thread < THREADS; thread++) {
       int first = boundary(thread, THREADS);
       int end = boundary(thread + 1, THREADS);
-      threads.add(
-          () -> {
-            long done = 0;
-            try (Client client = store.client(table)) {
-              while (timer.seconds() < trial.effort().phaseSeconds()) {
-                int from = first + (int) (done % (end - first));
-                int to = Math.min(end, from + rowsPerCall);
-                call.run(client, from, to);
-                done += to - from;
-              }
-            }
-            return done;
-          });
+      threads.add(() -> {
+        long done = 0;
+        try (Client client = store.client(table)) {
+          while (timer.seconds() < trial.effort().phaseSeconds()) {
+            int from = first + (int) (done % (end - first));
+            int to = Math.min(end, from + rowsPerCall);
+            call.run(client, from, to);
+            done += to - from;
+          }
+        }
+        return done;
+      });
     }
     long done = 0;
     for (Future<Long> thread : pool.invokeAll(threads)) {

@@ -194,11 +194,10 @@ public final class SnapshotArchive {
         if (!byFile.containsKey(slice.file())) {
           byFile.put(
               slice.file(),
-              threads.submit(
-                  () -> {
-                    work.on(slice);
-                    return true;
-                  }));
+              threads.submit(() -> {
+                work.on(slice);
+                return true;
+              }));
         }
       }
       byFile.values().forEach(Failures::await);

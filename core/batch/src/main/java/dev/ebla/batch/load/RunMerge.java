@@ -33,11 +33,10 @@ final class RunMerge {
     RunCursor[] runs = inOrder.stream().filter(RunCursor::hasRow).toArray(RunCursor[]::new);
     TypedRows[] blocks = new TypedRows[runs.length];
     IntHeapPriorityQueue queue =
-        new IntHeapPriorityQueue(
-            (a, b) -> {
-              int order = blocks[a].keys().compare(runs[a].row, blocks[b].keys(), runs[b].row);
-              return order != 0 ? order : b - a;
-            });
+        new IntHeapPriorityQueue((a, b) -> {
+          int order = blocks[a].keys().compare(runs[a].row, blocks[b].keys(), runs[b].row);
+          return order != 0 ? order : b - a;
+        });
     for (int run = 0; run < runs.length; run++) {
       blocks[run] = runs[run].block;
       queue.enqueue(run);

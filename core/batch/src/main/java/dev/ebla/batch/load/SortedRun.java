@@ -126,11 +126,10 @@ public record SortedRun(TypedRows rows, int[] order, long bytes) implements Seri
     return rows.keys().data().length
         + 2L * Integer.BYTES * order.length
         + Stream.concat(rows.keyParts().stream(), rows.columns().stream())
-            .mapToLong(
-                v ->
-                    (long) Long.BYTES * v.numbers().length
-                        + v.strings().data().length
-                        + (long) Integer.BYTES * v.strings().count())
+            .mapToLong(v ->
+                (long) Long.BYTES * v.numbers().length
+                    + v.strings().data().length
+                    + (long) Integer.BYTES * v.strings().count())
             .sum();
   }
 

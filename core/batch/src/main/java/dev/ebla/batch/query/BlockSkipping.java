@@ -101,13 +101,12 @@ final class BlockSkipping {
       Family family = schema.family(column.family());
       passing =
           Objects.requireNonNull(groups.get(family.groupId())).stream()
-              .filter(
-                  block -> {
-                    BlockSummary.Bounds bounds =
-                        block.columnBounds(family.id(), column.qualifier(), column.type());
-                    return bounds != null
-                        && Sortable.overlaps(test.values(), valuesIn(bounds, column.type()));
-                  });
+              .filter(block -> {
+                BlockSummary.Bounds bounds =
+                    block.columnBounds(family.id(), column.qualifier(), column.type());
+                return bounds != null
+                    && Sortable.overlaps(test.values(), valuesIn(bounds, column.type()));
+              });
     } else {
       return RowSet.ALL;
     }

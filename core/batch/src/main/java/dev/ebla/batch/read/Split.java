@@ -54,10 +54,9 @@ public record Split(
     for (Row row : piece.fetched()) {
       List<Mutation> cells =
           row.cells().stream()
-              .<Mutation>map(
-                  cell ->
-                      new Mutation.SetCell(
-                          cell.family(), cell.qualifier(), cell.timestamp(), cell.value()))
+              .<Mutation>map(cell ->
+                  new Mutation.SetCell(
+                      cell.family(), cell.qualifier(), cell.timestamp(), cell.value()))
               .toList();
       memtable.apply(
           RowEdit.of(schema, new RowMutation(row.key(), cells, schema.typed() != null), nowMicros));

@@ -66,12 +66,11 @@ final class CallStream implements StreamObserver<Frame> {
 
   void expireCalls() {
     for (Map<Long, RowCall> calls : List.of(held, unanswered)) {
-      calls.forEach(
-          (id, call) -> {
-            if (call.isOverdue()) {
-              giveUp(id, Failures.unavailable(address + " did not answer"));
-            }
-          });
+      calls.forEach((id, call) -> {
+        if (call.isOverdue()) {
+          giveUp(id, Failures.unavailable(address + " did not answer"));
+        }
+      });
     }
   }
 
@@ -130,11 +129,10 @@ final class CallStream implements StreamObserver<Frame> {
                   .formatted(call.packed().size(), largestCall, address)));
       return;
     }
-    sender.send(
-        out -> {
-          unanswered.put(id, call);
-          out.writeVarint(id).writeVarint(call.tableId()).writeBytes(call.packed());
-        });
+    sender.send(out -> {
+      unanswered.put(id, call);
+      out.writeVarint(id).writeVarint(call.tableId()).writeBytes(call.packed());
+    });
     EblaException broken = failure;
     if (broken != null) {
       giveUp(id, broken);

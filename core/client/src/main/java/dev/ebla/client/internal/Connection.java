@@ -111,12 +111,11 @@ public final class Connection implements AutoCloseable {
   public CompletableFuture<Optional<Row>> get(
       TableDescriptor table, Bytes row, Selection selection, Duration within) {
     return call(table, new Call.Get(row, selection), within)
-        .thenCompose(
-            body ->
-                body.equals(Call.Get.TOO_LARGE)
-                    ? CompletableFuture.supplyAsync(
-                        () -> scanRow(table, row, selection, within), callbacks)
-                    : CompletableFuture.completedFuture(RowUnpacker.rowOf(body)));
+        .thenCompose(body ->
+            body.equals(Call.Get.TOO_LARGE)
+                ? CompletableFuture.supplyAsync(
+                    () -> scanRow(table, row, selection, within), callbacks)
+                : CompletableFuture.completedFuture(RowUnpacker.rowOf(body)));
   }
 
   private Optional<Row> scanRow(
@@ -149,14 +148,13 @@ public final class Connection implements AutoCloseable {
    */
   public <T> T askMaster(Function<MasterBlockingStub, T> question) {
     Retry retry = newRetry();
-    return retry.run(
-        () -> {
-          String master = directory.locate().getMaster();
-          if (master.isEmpty()) {
-            throw Failures.unavailable("the cluster has no master; start one");
-          }
-          return retry.excusing(() -> question.apply(MasterGrpc.newBlockingStub(channel(master))));
-        });
+    return retry.run(() -> {
+      String master = directory.locate().getMaster();
+      if (master.isEmpty()) {
+        throw Failures.unavailable("the cluster has no master; start one");
+      }
+      return retry.excusing(() -> question.apply(MasterGrpc.newBlockingStub(channel(master))));
+    });
   }
 
   public List<TabletLocation> tabletsOf(TableDescriptor table) {

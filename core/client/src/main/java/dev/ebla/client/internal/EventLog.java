@@ -38,13 +38,12 @@ public final class EventLog {
     return row.cells().stream()
         .filter(cell -> cell.family().equals(MetadataRows.EVENTS))
         .sorted(Comparator.comparingLong(Cell::timestamp))
-        .map(
-            cell ->
-                new TabletEvent(
-                    tablet,
-                    Instant.EPOCH.plus(cell.timestamp(), ChronoUnit.MICROS),
-                    cell.qualifier().toUtf8(),
-                    cell.value().toUtf8()))
+        .map(cell ->
+            new TabletEvent(
+                tablet,
+                Instant.EPOCH.plus(cell.timestamp(), ChronoUnit.MICROS),
+                cell.qualifier().toUtf8(),
+                cell.value().toUtf8()))
         .toList();
   }
 }

@@ -103,16 +103,15 @@ final class Links implements AutoCloseable {
   private synchronized Map<String, Transport.Link> takeStuckLinks() {
     checksConnecting.keySet().removeIf(link -> !isConnecting(link));
     Map<String, Transport.Link> stuck = new HashMap<>();
-    links.forEach(
-        (address, link) -> {
-          if (link.channel().getState(false) == ConnectivityState.READY) {
-            wasReady.add(link);
-          } else if (wasReady.contains(link)
-              || (isConnecting(link)
-                  && checksConnecting.merge(link, 1, Integer::sum) > CHECKS_TO_CONNECT)) {
-            stuck.put(address, link);
-          }
-        });
+    links.forEach((address, link) -> {
+      if (link.channel().getState(false) == ConnectivityState.READY) {
+        wasReady.add(link);
+      } else if (wasReady.contains(link)
+          || (isConnecting(link)
+              && checksConnecting.merge(link, 1, Integer::sum) > CHECKS_TO_CONNECT)) {
+        stuck.put(address, link);
+      }
+    });
     links.keySet().removeAll(stuck.keySet());
     wasReady.retainAll(new HashSet<>(links.values()));
     return stuck;

@@ -47,18 +47,16 @@ public final class MultiGet {
       return;
     }
     get.apply(keys.get(index))
-        .thenAccept(
-            row -> {
-              rows.set(index, row);
-              if (finished.incrementAndGet() == keys.size()) {
-                result.complete(Collections.unmodifiableList(rows));
-              }
-              startNext();
-            })
-        .exceptionally(
-            failure -> {
-              result.completeExceptionally(Failures.of(failure));
-              return null;
-            });
+        .thenAccept(row -> {
+          rows.set(index, row);
+          if (finished.incrementAndGet() == keys.size()) {
+            result.complete(Collections.unmodifiableList(rows));
+          }
+          startNext();
+        })
+        .exceptionally(failure -> {
+          result.completeExceptionally(Failures.of(failure));
+          return null;
+        });
   }
 }

@@ -130,12 +130,11 @@ public final class Scan implements Iterator<Row>, AutoCloseable {
   private Page nextPage() {
     Retry retry = new Retry(timeout);
     Page next =
-        retry.run(
-            () -> {
-              CompletableFuture<Page> attempt = prefetched == null ? fetch(retry) : prefetched;
-              prefetched = null;
-              return Failures.await(attempt);
-            });
+        retry.run(() -> {
+          CompletableFuture<Page> attempt = prefetched == null ? fetch(retry) : prefetched;
+          prefetched = null;
+          return Failures.await(attempt);
+        });
     if (!request.hasStartedMicros() || next.clockMicros() < request.getStartedMicros()) {
       request.setStartedMicros(next.clockMicros());
     }

@@ -49,16 +49,13 @@ public record FewRows(TableDescriptor table, URI root, long nowMicros, List<Row>
           read(connection, descriptor, rows, cells); // a filter leaves out rows that are all null
     }
     return found
-        .filter(
-            unused ->
-                connection
-                    .askMaster(master -> master.getTableState(request))
-                    .getStamp()
-                    .equals(before.getStamp()))
-        .map(
-            all ->
-                new FewRows(
-                    descriptor, URI.create(before.getRoot()), before.getClockMicros(), all));
+        .filter(unused ->
+            connection
+                .askMaster(master -> master.getTableState(request))
+                .getStamp()
+                .equals(before.getStamp()))
+        .map(all ->
+            new FewRows(descriptor, URI.create(before.getRoot()), before.getClockMicros(), all));
   }
 
   private static Optional<List<Row>> read(

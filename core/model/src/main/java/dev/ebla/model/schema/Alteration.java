@@ -78,24 +78,22 @@ public final class Alteration {
   /** Whether the new schema may hide a cell that the old one shows. */
   public static boolean removesCells(TableSchema old, TableSchema next) {
     return old.families().stream()
-        .anyMatch(
-            before -> {
-              Family after = next.familyById(before.id());
-              return after == null
-                  || !after.dropped().equals(before.dropped())
-                  || !collectsAllThat(before.rule(), after.rule());
-            });
+        .anyMatch(before -> {
+          Family after = next.familyById(before.id());
+          return after == null
+              || !after.dropped().equals(before.dropped())
+              || !collectsAllThat(before.rule(), after.rule());
+        });
   }
 
   /** Whether files that were written for the families {@code then} may be added to the table. */
   public static boolean stillFits(List<Family> then, TableSchema now) {
     return groupIds(now).equals(then.stream().map(Family::groupId).collect(Collectors.toSet()))
         && then.stream()
-            .allMatch(
-                old -> {
-                  Family family = now.familyById(old.id());
-                  return family == null || family.rule().equals(old.rule());
-                });
+            .allMatch(old -> {
+              Family family = now.familyById(old.id());
+              return family == null || family.rule().equals(old.rule());
+            });
   }
 
   /** Whether {@code rule} collects all that {@code other} does. In doubt it says no. */

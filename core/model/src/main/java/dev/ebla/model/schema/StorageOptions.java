@@ -86,12 +86,11 @@ public record StorageOptions(
     return choices.stream()
         .filter(choice -> word(choice).equals(word(value)))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "'%s' is one of %s, not '%s'"
-                        .formatted(
-                            setting, choices.stream().map(StorageOptions::word).toList(), value)));
+        .orElseThrow(() ->
+            new IllegalArgumentException(
+                "'%s' is one of %s, not '%s'"
+                    .formatted(
+                        setting, choices.stream().map(StorageOptions::word).toList(), value)));
   }
 
   private static String word(Object choice) {

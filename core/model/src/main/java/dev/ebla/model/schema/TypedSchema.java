@@ -165,12 +165,11 @@ public final class TypedSchema {
     List<@Nullable Object> parts = new ArrayList<>();
     key().forEach(part -> parts.add(values.get(part.name())));
     List<Mutation> mutations = new ArrayList<>();
-    values.forEach(
-        (name, value) -> {
-          if (field(name) instanceof Field.Stored field) {
-            mutations.addAll(assign(field, value == null ? null : encode(field, value)));
-          }
-        });
+    values.forEach((name, value) -> {
+      if (field(name) instanceof Field.Stored field) {
+        mutations.addAll(assign(field, value == null ? null : encode(field, value)));
+      }
+    });
     return new RowMutation(encodeKey(parts), mutations, true);
   }
 

@@ -109,19 +109,18 @@ class SchemaTest {
 
   @Test
   void keysSortAsTheirPartsDoAndDecodeToThem() {
-    ASCENDING.forEach(
-        (type, values) -> {
-          TypedSchema schema = TableSchema.builder().key("a", type).key("b", type).build().typed();
-          List<Bytes> keys = new ArrayList<>();
-          for (Object first : values) {
-            for (Object second : values) {
-              Bytes key = schema.encodeKey(List.of(first, second));
-              assertThat(schema.decodeKey(key)).containsExactly(first, second);
-              keys.add(key);
-            }
-          }
-          assertThat(keys).as(type.toString()).isSorted().doesNotHaveDuplicates();
-        });
+    ASCENDING.forEach((type, values) -> {
+      TypedSchema schema = TableSchema.builder().key("a", type).key("b", type).build().typed();
+      List<Bytes> keys = new ArrayList<>();
+      for (Object first : values) {
+        for (Object second : values) {
+          Bytes key = schema.encodeKey(List.of(first, second));
+          assertThat(schema.decodeKey(key)).containsExactly(first, second);
+          keys.add(key);
+        }
+      }
+      assertThat(keys).as(type.toString()).isSorted().doesNotHaveDuplicates();
+    });
   }
 
   @Test

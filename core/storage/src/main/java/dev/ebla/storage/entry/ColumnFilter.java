@@ -132,11 +132,9 @@ public final class ColumnFilter {
     return wholeFamilies.cardinality() > 1
         || mayHave.test(Entry.ROW_FAMILY, Bytes.EMPTY)
         || qualifiers.entrySet().stream()
-            .anyMatch(
-                family ->
-                    mayHave.test(family.getKey(), Bytes.EMPTY)
-                        || family.getValue().stream()
-                            .anyMatch(q -> mayHave.test(family.getKey(), q)));
+            .anyMatch(family ->
+                mayHave.test(family.getKey(), Bytes.EMPTY)
+                    || family.getValue().stream().anyMatch(q -> mayHave.test(family.getKey(), q)));
   }
 
   public boolean wants(Entry entry) {

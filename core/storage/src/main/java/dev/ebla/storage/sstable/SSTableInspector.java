@@ -98,10 +98,8 @@ public final class SSTableInspector implements Closeable {
 
   public List<BlockSize> blocks() {
     return index.blocks().stream()
-        .map(
-            b ->
-                new BlockSize(
-                    b.firstKey(), b.lastKey(), b.rows(), b.stripes().size(), b.storedBytes()))
+        .map(b ->
+            new BlockSize(b.firstKey(), b.lastKey(), b.rows(), b.stripes().size(), b.storedBytes()))
         .toList();
   }
 
@@ -166,10 +164,9 @@ public final class SSTableInspector implements Closeable {
 
   private void require(boolean sound, int block, String fault) throws IOException {
     if (!sound) {
-      table.decode(
-          () -> {
-            throw new CorruptDataException("in block " + block + ", " + fault);
-          });
+      table.decode(() -> {
+        throw new CorruptDataException("in block " + block + ", " + fault);
+      });
     }
   }
 

@@ -73,12 +73,11 @@ class CommitLogTest {
     CountDownLatch started = new CountDownLatch(1);
     CountDownLatch allowed = new CountDownLatch(1);
     FileSystem slow =
-        beforeEachSync(
-            () -> {
-              syncs.incrementAndGet();
-              started.countDown();
-              Uninterruptibles.awaitUninterruptibly(allowed);
-            });
+        beforeEachSync(() -> {
+          syncs.incrementAndGet();
+          started.countDown();
+          Uninterruptibles.awaitUninterruptibly(allowed);
+        });
     try (CommitLog log = CommitLog.create(slow, folder, ONE_FILE, failure::complete)) {
       List<CompletableFuture<Long>> all = new ArrayList<>(List.of(append(log, 1)));
       started.await();
@@ -101,12 +100,11 @@ class CommitLogTest {
     Set<Thread> toHang = ConcurrentHashMap.newKeySet();
     Map<Thread, Semaphore> releases = new ConcurrentHashMap<>();
     FileSystem hanging =
-        beforeEachSync(
-            () -> {
-              if (toHang.remove(Thread.currentThread())) {
-                releases.get(Thread.currentThread()).acquireUninterruptibly();
-              }
-            });
+        beforeEachSync(() -> {
+          if (toHang.remove(Thread.currentThread())) {
+            releases.get(Thread.currentThread()).acquireUninterruptibly();
+          }
+        });
     try (CommitLog log = CommitLog.create(hanging, folder, ONE_FILE, failure::complete)) {
       append(log, 1).join();
       for (long first : List.of(2L, 5L)) {
@@ -142,12 +140,11 @@ class CommitLogTest {
   void aFailedSyncIsRepeatedInANewFile() throws IOException {
     AtomicInteger syncs = new AtomicInteger();
     FileSystem flaky =
-        beforeEachSync(
-            () -> {
-              if (syncs.incrementAndGet() % 3 == 1) {
-                throw new IOException("All datanodes are bad");
-              }
-            });
+        beforeEachSync(() -> {
+          if (syncs.incrementAndGet() % 3 == 1) {
+            throw new IOException("All datanodes are bad");
+          }
+        });
     try (CommitLog log = CommitLog.create(flaky, folder, ONE_FILE, failure::complete)) {
       for (long i = 1; i <= 6; i++) {
         assertThat(append(log, i).join()).isEqualTo(i);
@@ -229,10 +226,9 @@ class CommitLogTest {
   @Test
   void twoFailedSyncsEndTheLog() throws IOException {
     FileSystem full =
-        beforeEachSync(
-            () -> {
-              throw new IOException("No space left on device");
-            });
+        beforeEachSync(() -> {
+          throw new IOException("No space left on device");
+        });
     try (CommitLog log = CommitLog.create(full, folder, ONE_FILE, failure::complete)) {
       assertThatThrownBy(append(log, 1)::join).hasMessageContaining("No space left");
       assertThat(failure.join()).hasMessageContaining("No space left");

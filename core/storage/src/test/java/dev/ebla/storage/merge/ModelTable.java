@@ -37,11 +37,10 @@ final class ModelTable {
         cells.add(new Cell(set.family(), set.qualifier(), time, set.value()));
         lastWritten.merge(key, time, Math::max);
       } else if (change instanceof Mutation.DeleteCells d) {
-        cells.removeIf(
-            c ->
-                isColumn(c, d.family(), d.qualifier())
-                    && d.from() <= c.timestamp()
-                    && c.timestamp() < d.to());
+        cells.removeIf(c ->
+            isColumn(c, d.family(), d.qualifier())
+                && d.from() <= c.timestamp()
+                && c.timestamp() < d.to());
       } else if (change instanceof Mutation.DeleteFamily d) {
         cells.removeIf(c -> c.family().equals(d.family()));
       } else {
@@ -56,17 +55,16 @@ final class ModelTable {
 
   List<Row> scan(RowSet wanted, Selection selection, long now) {
     List<Row> found = new ArrayList<>();
-    rows.forEach(
-        (key, cells) -> {
-          if (wanted.ranges().stream().anyMatch(range -> range.contains(key))) {
-            List<Cell> visible = visible(cells, selection, now);
-            if (schema.typed() == null || selection.isFiltered()
-                ? !visible.isEmpty()
-                : typedRowExists(key, now)) {
-              found.add(new Row(key, visible));
-            }
-          }
-        });
+    rows.forEach((key, cells) -> {
+      if (wanted.ranges().stream().anyMatch(range -> range.contains(key))) {
+        List<Cell> visible = visible(cells, selection, now);
+        if (schema.typed() == null || selection.isFiltered()
+            ? !visible.isEmpty()
+            : typedRowExists(key, now)) {
+          found.add(new Row(key, visible));
+        }
+      }
+    });
     return found;
   }
 
@@ -122,12 +120,9 @@ final class ModelTable {
   private static boolean isSelected(Cell cell, Selection selection) {
     return selection.columns().isEmpty()
         || selection.columns().stream()
-            .anyMatch(
-                c ->
-                    isColumn(
-                        cell,
-                        c.family(),
-                        c.qualifier() == null ? cell.qualifier() : c.qualifier()));
+            .anyMatch(c ->
+                isColumn(
+                    cell, c.family(), c.qualifier() == null ? cell.qualifier() : c.qualifier()));
   }
 
   private static boolean isColumn(Cell cell, String family, Bytes qualifier) {
