@@ -33,10 +33,11 @@
 
   <properties>
     <skipped.tags>slow</skipped.tags>
+    <skipped.lints/>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.testRelease>25</maven.compiler.testRelease>
-    <!-- For the modules in the connectors' jars: PySpark 4.1 does not start on a later Java. -->
+    <!-- For the modules in the connectors' jars: PySpark 4.1's Hadoop cannot open a file on Java 25. -->
     <connectors.release>21</connectors.release>
     <hadoop.version>3.5.0</hadoop.version>
     <spark.version>4.3.0</spark.version>
@@ -213,7 +214,7 @@
                   <compilerArgs>
                     <arg>-Werror</arg>
                     <!-- The lints left out complain about other projects' jars. -->
-                    <arg>-Xlint:all,-processing,-classfile,-path</arg>
+                    <arg>-Xlint:all,-processing,-classfile,-path${skipped.lints}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -12,6 +12,8 @@
 
   <properties>
     <maven.compiler.release>${connectors.release}</maven.compiler.release>
+    <!-- The code that protoc writes trips these. -->
+    <skipped.lints>,-serial,-fallthrough</skipped.lints>
   </properties>
 
   <dependencies>

@@ -81,7 +81,7 @@ public final class EblaSplit extends InputSplit implements Writable {
   public String toString() {
     List<Split.Piece> pieces = rows().pieces();
     Bytes start = pieces.get(0).rows().span().start();
-    Bytes end = pieces.get(pieces.size() - 1).rows().span().end();
+    Bytes end = pieces.getLast().rows().span().end();
     return table().name() + " " + new RowRange(start, end);
   }
 

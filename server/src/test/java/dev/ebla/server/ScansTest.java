@@ -157,7 +157,7 @@ class ScansTest {
       scanner.forEach(pieces::add);
     }
 
-    assertThat(pieces.remove(pieces.size() - 1).key()).isEqualTo(Bytes.utf8("z"));
+    assertThat(pieces.removeLast().key()).isEqualTo(Bytes.utf8("z"));
     assertThat(pieces.size()).isGreaterThan(20);
     assertThat(pieces.stream().map(Row::key).distinct()).containsExactly(Bytes.utf8("wide"));
     assertThat(firstBytes(pieces.stream())).isEqualTo("1".repeat(1200));

@@ -44,7 +44,7 @@ abstract class SparkFixture {
       context
           .getRoot()
           .getStore(ExtensionContext.Namespace.GLOBAL)
-          .getOrComputeIfAbsent(Shared.class, unused -> Unchecked.call(SparkFixture::start));
+          .getOrComputeIfAbsent(Shared.class, _ -> Unchecked.call(SparkFixture::start));
     }
   }
 

@@ -98,7 +98,7 @@ final class LocalRuns implements Closeable {
       }
       spiller = partitioned;
     }
-    return held.remove(held.size() - 1);
+    return held.removeLast();
   }
 
   /** After every share has been read: a task for each partition. */

@@ -80,7 +80,7 @@ final class Transit {
   RowMutation mutation(Picks picks, int pick) {
     List<Values> columns = picks.sources().get(picks.sourceOf()[pick]).columns();
     int row = picks.rowOf()[pick];
-    BitSet omitted = BitSet.valueOf(columns.get(columns.size() - 1).bytes(row).sharedArray());
+    BitSet omitted = BitSet.valueOf(columns.getLast().bytes(row).sharedArray());
     RowMutation.Builder mutation = RowMutation.builder(rowKey(picks.key(pick)));
     int column = 0;
     for (int field = 0; field < fields.size(); field++) {

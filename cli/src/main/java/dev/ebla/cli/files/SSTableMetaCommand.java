@@ -55,7 +55,7 @@ public final class SSTableMetaCommand extends EblaCommand {
                     Locale.ROOT, "%,d in %s", file.rows(), Counts.of(all.size(), "block")));
     if (!all.isEmpty()) {
       console().result("first key:    " + all.get(0).firstKey());
-      console().result("last key:     " + all.get(all.size() - 1).lastKey());
+      console().result("last key:     " + all.getLast().lastKey());
     }
     console().result("layout:       " + (file.isByColumn() ? "columns" : "rows"));
     console()

@@ -261,7 +261,7 @@ class TableHistoryModelTest {
 
   private void checkChanges(String where) throws IOException {
     List<String> names = List.copyOf(snapshots.keySet());
-    String from = random.nextInt(3) == 0 ? pick(names) : names.get(names.size() - 1);
+    String from = random.nextInt(3) == 0 ? pick(names) : names.getLast();
     Model earlier = snapshots.get(from);
     RowSet rows =
         random.nextBoolean()

@@ -46,7 +46,7 @@ public record RowSet(List<RowRange> ranges) implements Serializable {
 
   /** The smallest range that holds all of this set, which must not be empty. */
   public RowRange span() {
-    return new RowRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end());
+    return new RowRange(ranges.get(0).start(), ranges.getLast().end());
   }
 
   public RowSet intersect(RowRange range) {

@@ -30,10 +30,10 @@ public final class FrameSender {
     boolean first;
     synchronized (this) {
       first = waiting.isEmpty();
-      if (first || waiting.get(waiting.size() - 1).size() >= FULL_BYTES) {
+      if (first || waiting.getLast().size() >= FULL_BYTES) {
         waiting.add(new ByteWriter(256));
       }
-      ByteWriter frame = waiting.get(waiting.size() - 1);
+      ByteWriter frame = waiting.getLast();
       long others = waitingBytes - frame.size();
       item.accept(frame);
       waitingBytes = others + frame.size();

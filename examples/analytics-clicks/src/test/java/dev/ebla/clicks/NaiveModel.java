@@ -33,7 +33,7 @@ public final class NaiveModel {
         if (i == 0 || visits.get(i).click().time() - visits.get(i - 1).click().time() > 1800) {
           sessions.add(new ArrayList<>());
         }
-        sessions.get(sessions.size() - 1).add(visits.get(i));
+        sessions.getLast().add(visits.get(i));
       }
     }
     sessions.sort(SESSION_ORDER);

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The property {@code pyspark} names a Python environment that has PySpark. */
+/** The property {@code pyspark} names a Python environment that has PySpark and its Java. */
 @EnabledIfSystemProperty(named = "pyspark", matches = ".+")
 @Timeout(value = 15, unit = TimeUnit.MINUTES)
 class PySparkTest {
@@ -32,7 +32,7 @@ class PySparkTest {
     command.addAll(List.of("--jars", Jars.SPARK.toString()));
     command.add(Path.of("src/test/python/visits.py").toAbsolutePath().toString());
     Map<String, String> environment =
-        Map.of("PATH", bin + File.pathSeparator + System.getenv("PATH"), "PYTHONUTF8", "1");
+        Map.of("PATH", bin + File.pathSeparator + System.getenv("PATH"), "PYTHONUTF8", "1", "JAVA_HOME", bin.resolveSibling("lib/jvm").toString());
 
     try (Program job = new Program("pyspark", folder, environment, command)) {
       assertThat(job.output()).last().isEqualTo("checked");

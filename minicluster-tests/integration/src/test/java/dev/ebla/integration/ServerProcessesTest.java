@@ -113,7 +113,7 @@ class ServerProcessesTest {
   void noCallFailsAsProcessesAreKilledFrozenAndStopped() throws Exception {
     String config = configure("faults");
     String address = startCluster(config, 5);
-    EblaProcess master = processes.get(processes.size() - 1);
+    EblaProcess master = processes.getLast();
     try (EblaClient client = EblaClient.connect(address);
         WriteLoad load = new WriteLoad(createTable(client))) {
       String metadata = client.connection().tabletsOf(MetadataRows.METADATA).get(0).server();

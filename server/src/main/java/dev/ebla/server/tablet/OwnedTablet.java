@@ -186,7 +186,7 @@ public final class OwnedTablet {
       TabletRecord whole = tablet.record();
       PendingSplit front = new PendingSplit(pieces.subList(0, pieces.size() - 1), whole.stack());
       commit(
-          whole.next().narrow(pieces.get(pieces.size() - 1)).split(front),
+          whole.next().narrow(pieces.getLast()).split(front),
           Kind.SPLIT,
           whole.range() + " into " + pieces.size());
       tablet.resume();

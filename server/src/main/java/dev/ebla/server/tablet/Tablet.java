@@ -102,7 +102,7 @@ public final class Tablet {
         lastInRowQueue
             .getOrDefault(row, lastAppend)
             .handle((result, failure) -> true)
-            .thenComposeAsync(ignored -> readThenAppend(transaction), host.readers());
+            .thenComposeAsync(_ -> readThenAppend(transaction), host.readers());
     lastInRowQueue.put(row, turn);
     return turn.whenComplete((result, failure) -> leaveQueue(row, turn));
   }

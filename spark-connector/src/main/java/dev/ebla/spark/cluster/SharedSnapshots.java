@@ -27,7 +27,7 @@ final class SharedSnapshots {
 
   /** As {@link Version#claim}. */
   Supplier<Hold> claim(TableDescriptor table, RowSet rows, @Nullable Selection lookup) {
-    Key key = new Key(Thread.currentThread().getId(), table.id());
+    Key key = new Key(Thread.currentThread().threadId(), table.id());
     while (true) {
       Claim claim = unopened.computeIfAbsent(key, unused -> new Claim(key, lookup));
       if (claim.widen(rows, lookup)) {

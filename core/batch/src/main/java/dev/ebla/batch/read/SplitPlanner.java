@@ -80,7 +80,7 @@ final class SplitPlanner {
   }
 
   private static void pack(List<Share> shares, Share next, long target) {
-    Share last = shares.isEmpty() ? null : shares.get(shares.size() - 1);
+    Share last = shares.isEmpty() ? null : shares.getLast();
     if (last != null && last.host().equals(next.host()) && last.bytes() + next.bytes() <= target) {
       last.pieces().addAll(next.pieces());
       shares.set(

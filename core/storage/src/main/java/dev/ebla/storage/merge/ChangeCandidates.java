@@ -48,7 +48,7 @@ public final class ChangeCandidates implements Source<RowSet> {
     RowSet due = anyway;
     anyway = RowSet.NONE;
     if (!keys.isEmpty()) {
-      Bytes end = keys.get(keys.size() - 1).successor();
+      Bytes end = keys.getLast().successor();
       anyway = due.intersect(RowRange.from(end));
       due = due.intersect(new RowRange(Bytes.EMPTY, end));
     }

@@ -205,7 +205,7 @@ public final class SliceCursor implements LayerCursor {
     }
     source.readWithin(number, number + 1);
     List<Entry> found = new Block(source, number, cached, slice.timestamp()).entries(0, filter);
-    return !found.isEmpty() && found.get(found.size() - 1).compareTo(bound) < 0;
+    return !found.isEmpty() && found.getLast().compareTo(bound) < 0;
   }
 
   private @Nullable Entry nextStored() throws IOException {

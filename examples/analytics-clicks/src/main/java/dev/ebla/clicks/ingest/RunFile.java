@@ -27,7 +27,7 @@ record RunFile(URI file, List<List<Long>> runs, long sightings) implements Seria
   static final int BUCKETS = 64;
 
   long bytes() {
-    return runs.isEmpty() ? 0 : runs.get(runs.size() - 1).get(BUCKETS);
+    return runs.isEmpty() ? 0 : runs.getLast().get(BUCKETS);
   }
 
   /** The local file system's checksums would open two files again for each read. */

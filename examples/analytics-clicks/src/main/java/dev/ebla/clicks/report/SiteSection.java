@@ -29,7 +29,7 @@ record SiteSection(List<DaySummary> days) {
     return Map.of(
         "site", Addresses.hide(days.get(0).site()),
         "first", days.get(0).day(),
-        "last", days.get(days.size() - 1).day(),
+        "last", days.getLast().day(),
         "days", series(DaySummary::day),
         "figures", figures(),
         "charts",

@@ -52,7 +52,7 @@ public final class Summarizer {
       long expected = last.map(Checkpoint::turn).orElse(0L) + 1;
       Checkpoint next = Checkpoint.forTurn(firstFreeTurn(expected));
       // A turn that was taken, and left no row behind, has changed the table in some unknown way.
-      Optional<Checkpoint> base = last.filter(unused -> !full && next.turn() == expected);
+      Optional<Checkpoint> base = last.filter(_ -> !full && next.turn() == expected);
       try {
         Result result = attempt(job, base, next);
         if (!isOvertaken(next)) {
