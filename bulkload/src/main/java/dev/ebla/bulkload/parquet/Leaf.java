@@ -123,21 +123,23 @@ record Leaf(ColumnType type, Form form, TimeUnit unit) {
   }
 
   void write(Binary value, ByteWriter out) {
-    if (form == Form.DECIMAL) {
-      Cells.writeDecimal(
-          out,
-          type,
-          value.length() == 0 ? BigInteger.ZERO : new BigInteger(value.getBytesUnsafe()));
-    } else if (form == Form.INT96) {
-      ByteBuffer bytes = value.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
-      long nanoOfDay = bytes.getLong();
-      long second = TimeUnit.DAYS.toSeconds(bytes.getInt() - JULIAN_DAY_OF_1970);
-      Cells.writeTimestamp(out, type, second, nanoOfDay);
-    } else if (form == Form.UUID) {
-      Cells.writeUuid(out, value.toByteBuffer());
-    } else {
-      int start = out.extend(value.length());
-      value.toByteBuffer().get(out.array(), start, value.length());
+    switch (form) {
+      case Form.DECIMAL ->
+          Cells.writeDecimal(
+              out,
+              type,
+              value.length() == 0 ? BigInteger.ZERO : new BigInteger(value.getBytesUnsafe()));
+      case Form.INT96 -> {
+        ByteBuffer bytes = value.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+        long nanoOfDay = bytes.getLong();
+        long second = TimeUnit.DAYS.toSeconds(bytes.getInt() - JULIAN_DAY_OF_1970);
+        Cells.writeTimestamp(out, type, second, nanoOfDay);
+      }
+      case Form.UUID -> Cells.writeUuid(out, value.toByteBuffer());
+      default -> {
+        int start = out.extend(value.length());
+        value.toByteBuffer().get(out.array(), start, value.length());
+      }
     }
   }
 }

@@ -99,7 +99,7 @@ final class NestedColumn implements ColumnSource {
     return new Node(
         ColumnType.array(element.type()),
         true,
-        (parent, field, unused, out) -> {
+        (parent, field, _, out) -> {
           for (int i = 0; i < parent.getFieldRepetitionCount(field); i++) {
             item.truncate(0);
             element.copier().copy(parent, field, i, item);

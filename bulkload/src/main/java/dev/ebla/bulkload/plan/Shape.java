@@ -52,6 +52,6 @@ public record Shape(
               + field.type()
               + (notes.isEmpty() ? "" : "  (" + String.join("; ", notes) + ")"));
     }
-    return lines;
+    return List.copyOf(lines);
   }
 }

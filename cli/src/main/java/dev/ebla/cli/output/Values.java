@@ -36,26 +36,25 @@ final class Values {
 
   /** JSON has no NaN or infinity, so those are written as strings. */
   static void write(JsonWriter json, @Nullable Object value) throws IOException {
-    if (value == null) {
-      json.nullValue();
-    } else if (value instanceof Boolean truth) {
-      json.value(truth);
-    } else if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
-      json.jsonValue(text(number));
-    } else if (value instanceof List<?> list) {
-      json.beginArray();
-      for (Object element : list) {
-        write(json, element);
+    switch (value) {
+      case Boolean truth -> json.value(truth);
+      case Number number when Double.isFinite(number.doubleValue()) -> json.jsonValue(text(number));
+      case List<?> list -> {
+        json.beginArray();
+        for (Object element : list) {
+          write(json, element);
+        }
+        json.endArray();
       }
-      json.endArray();
-    } else if (value instanceof Map<?, ?> map) {
-      json.beginObject();
-      for (Map.Entry<?, ?> entry : map.entrySet()) {
-        write(json.name(text(entry.getKey())), entry.getValue());
+      case Map<?, ?> map -> {
+        json.beginObject();
+        for (Map.Entry<?, ?> entry : map.entrySet()) {
+          write(json.name(text(entry.getKey())), entry.getValue());
+        }
+        json.endObject();
       }
-      json.endObject();
-    } else {
-      json.value(text(value));
+      case null -> json.nullValue();
+      default -> json.value(text(value));
     }
   }
 }

@@ -33,40 +33,35 @@ final class FilterCodec {
   }
 
   static void write(ByteWriter out, Filter filter) {
-    if (filter instanceof Filter.Chain) {
-      out.writeByte(CHAIN).writeVarint(filter.children().size());
-    } else if (filter instanceof Filter.Interleave) {
-      out.writeByte(INTERLEAVE).writeVarint(filter.children().size());
-    } else if (filter instanceof Filter.Condition) {
-      out.writeByte(CONDITION);
-    } else if (filter instanceof Filter.Matches matches) {
-      out.writeByte(MATCHES)
-          .writeString(matches.part().name())
-          .writeBytes(matches.regex().source());
-    } else if (filter instanceof Filter.Sample sample) {
-      out.writeByte(SAMPLE).writeFixed(Double.doubleToLongBits(sample.share()), Long.BYTES);
-      out.writeSigned(sample.seed());
-    } else if (filter instanceof Filter.ColumnRange range) {
-      out.writeByte(COLUMN_RANGE).writeString(range.family()).writeBytes(range.start());
-      RequestCodec.writeOptional(out, range.end());
-    } else if (filter instanceof Filter.ValueRange range) {
-      RequestCodec.writeOptional(out.writeByte(VALUE_RANGE).writeBytes(range.start()), range.end());
-    } else if (filter instanceof Filter.ValueBits bits) {
-      out.writeByte(VALUE_BITS).writeBytes(bits.mask());
-    } else if (filter instanceof Filter.TimeRange range) {
-      out.writeByte(TIME_RANGE).writeVarint(range.from()).writeVarint(range.to());
-    } else if (filter instanceof Filter.Versions versions) {
-      out.writeByte(VERSIONS).writeVarint(versions.count());
-    } else if (filter instanceof Filter.CellLimit limit) {
-      out.writeByte(CELL_LIMIT).writeVarint(limit.count());
-    } else if (filter instanceof Filter.CellOffset offset) {
-      out.writeByte(CELL_OFFSET).writeVarint(offset.count());
-    } else if (filter instanceof Filter.StripValues) {
-      out.writeByte(STRIP_VALUES);
-    } else if (filter instanceof Filter.Label label) {
-      out.writeByte(LABEL).writeString(label.label());
-    } else {
-      out.writeByte(SINK);
+    switch (filter) {
+      case Filter.Chain unused -> out.writeByte(CHAIN).writeVarint(filter.children().size());
+      case Filter.Interleave unused ->
+          out.writeByte(INTERLEAVE).writeVarint(filter.children().size());
+      case Filter.Condition unused -> out.writeByte(CONDITION);
+      case Filter.Matches matches ->
+          out.writeByte(MATCHES)
+              .writeString(matches.part().name())
+              .writeBytes(matches.regex().source());
+      case Filter.Sample sample -> {
+        out.writeByte(SAMPLE).writeFixed(Double.doubleToLongBits(sample.share()), Long.BYTES);
+        out.writeSigned(sample.seed());
+      }
+      case Filter.ColumnRange range -> {
+        out.writeByte(COLUMN_RANGE).writeString(range.family()).writeBytes(range.start());
+        RequestCodec.writeOptional(out, range.end());
+      }
+      case Filter.ValueRange range ->
+          RequestCodec.writeOptional(
+              out.writeByte(VALUE_RANGE).writeBytes(range.start()), range.end());
+      case Filter.ValueBits bits -> out.writeByte(VALUE_BITS).writeBytes(bits.mask());
+      case Filter.TimeRange range ->
+          out.writeByte(TIME_RANGE).writeVarint(range.from()).writeVarint(range.to());
+      case Filter.Versions versions -> out.writeByte(VERSIONS).writeVarint(versions.count());
+      case Filter.CellLimit limit -> out.writeByte(CELL_LIMIT).writeVarint(limit.count());
+      case Filter.CellOffset offset -> out.writeByte(CELL_OFFSET).writeVarint(offset.count());
+      case Filter.StripValues unused -> out.writeByte(STRIP_VALUES);
+      case Filter.Label label -> out.writeByte(LABEL).writeString(label.label());
+      default -> out.writeByte(SINK);
     }
     filter.children().forEach(child -> write(out, child));
   }

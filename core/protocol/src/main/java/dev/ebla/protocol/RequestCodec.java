@@ -26,16 +26,18 @@ public final class RequestCodec {
   public static void writeMutation(ByteWriter out, RowMutation row) {
     out.writeBytes(row.row()).writeVarint(row.mutations().size());
     for (Mutation mutation : row.mutations()) {
-      if (mutation instanceof Mutation.SetCell set) {
-        out.writeByte(SET_CELL).writeString(set.family()).writeBytes(set.qualifier());
-        out.writeSigned(set.timestamp()).writeBytes(set.value());
-      } else if (mutation instanceof Mutation.DeleteCells delete) {
-        out.writeByte(DELETE_CELLS).writeString(delete.family()).writeBytes(delete.qualifier());
-        out.writeVarint(delete.from()).writeVarint(delete.to());
-      } else if (mutation instanceof Mutation.DeleteFamily delete) {
-        out.writeByte(DELETE_FAMILY).writeString(delete.family());
-      } else {
-        out.writeByte(DELETE_ROW);
+      switch (mutation) {
+        case Mutation.SetCell set -> {
+          out.writeByte(SET_CELL).writeString(set.family()).writeBytes(set.qualifier());
+          out.writeSigned(set.timestamp()).writeBytes(set.value());
+        }
+        case Mutation.DeleteCells delete -> {
+          out.writeByte(DELETE_CELLS).writeString(delete.family()).writeBytes(delete.qualifier());
+          out.writeVarint(delete.from()).writeVarint(delete.to());
+        }
+        case Mutation.DeleteFamily delete ->
+            out.writeByte(DELETE_FAMILY).writeString(delete.family());
+        default -> out.writeByte(DELETE_ROW);
       }
     }
     out.writeBoolean(row.upsert());

@@ -32,7 +32,13 @@ class PySparkTest {
     command.addAll(List.of("--jars", Jars.SPARK.toString()));
     command.add(Path.of("src/test/python/visits.py").toAbsolutePath().toString());
     Map<String, String> environment =
-        Map.of("PATH", bin + File.pathSeparator + System.getenv("PATH"), "PYTHONUTF8", "1", "JAVA_HOME", bin.resolveSibling("lib/jvm").toString());
+        Map.of(
+            "PATH",
+            bin + File.pathSeparator + System.getenv("PATH"),
+            "PYTHONUTF8",
+            "1",
+            "JAVA_HOME",
+            bin.resolveSibling("lib/jvm").toString());
 
     try (Program job = new Program("pyspark", folder, environment, command)) {
       assertThat(job.output()).last().isEqualTo("checked");

@@ -15,28 +15,27 @@ public final class TableChanges {
   private TableChanges() {}
 
   public static void apply(TableChange change, SchemaChange steps) {
-    if (change instanceof TableChange.SetProperty set) {
-      set(set.property(), set.value(), steps);
-    } else if (change instanceof TableChange.RemoveProperty remove) {
-      set(remove.property(), null, steps);
-    } else if (change instanceof TableChange.AddColumn add) {
-      String name = nameOf(add);
-      steps.addColumn(name, TableDefinition.typeOf(name, add.dataType(), add.isNullable()));
-      if (add.position() != null) {
-        move(name, add.position(), steps);
+    switch (change) {
+      case TableChange.SetProperty set -> set(set.property(), set.value(), steps);
+      case TableChange.RemoveProperty remove -> set(remove.property(), null, steps);
+      case TableChange.AddColumn add -> {
+        String name = nameOf(add);
+        steps.addColumn(name, TableDefinition.typeOf(name, add.dataType(), add.isNullable()));
+        if (add.position() != null) {
+          move(name, add.position(), steps);
+        }
       }
-    } else if (change instanceof TableChange.DeleteColumn drop) {
-      if (!drop.ifExists() || namesIn(steps).contains(nameOf(drop))) {
-        steps.dropColumn(nameOf(drop));
+      case TableChange.DeleteColumn drop -> {
+        if (!drop.ifExists() || namesIn(steps).contains(nameOf(drop))) {
+          steps.dropColumn(nameOf(drop));
+        }
       }
-    } else if (change instanceof TableChange.RenameColumn rename) {
-      steps.renameColumn(nameOf(rename), rename.newName());
-    } else if (change instanceof TableChange.UpdateColumnPosition move) {
-      move(nameOf(move), move.position(), steps);
-    } else {
-      throw new UnsupportedOperationException(
-          "Ebla can add, drop, rename and move columns, and set properties, but has no %s; use REPLACE TABLE … AS"
-              .formatted(change.getClass().getSimpleName()));
+      case TableChange.RenameColumn rename -> steps.renameColumn(nameOf(rename), rename.newName());
+      case TableChange.UpdateColumnPosition move -> move(nameOf(move), move.position(), steps);
+      default ->
+          throw new UnsupportedOperationException(
+              "Ebla can add, drop, rename and move columns, and set properties, but has no %s; use REPLACE TABLE … AS"
+                  .formatted(change.getClass().getSimpleName()));
     }
   }
 

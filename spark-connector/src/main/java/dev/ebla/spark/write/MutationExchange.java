@@ -1,5 +1,8 @@
 package dev.ebla.spark.write;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import dev.ebla.batch.load.Boundaries;
 import dev.ebla.batch.load.Load;
@@ -113,10 +116,10 @@ public final class MutationExchange extends Exchange<Tuple2<byte[], byte[]>> {
   private static final class ByRange extends Partitioner {
     private static final long serialVersionUID = 1;
 
-    private final List<Bytes> starts;
+    private final ImmutableList<Bytes> starts;
 
     ByRange(List<Bytes> rows) {
-      starts = rows.stream().map(row -> sortKey(row).toBytes()).toList();
+      starts = rows.stream().map(row -> sortKey(row).toBytes()).collect(toImmutableList());
     }
 
     @Override

@@ -184,7 +184,7 @@ public final class TypedSchema {
     List<Mutation> mutations = new ArrayList<>(List.of(new Mutation.DeleteFamily(field.family())));
     cellsOf((FamilyMap) field, value == null ? Bytes.EMPTY : value)
         .forEach((qualifier, cell) -> mutations.add(set(field, qualifier, cell)));
-    return mutations;
+    return List.copyOf(mutations);
   }
 
   /** The error for a write in which two rows have this key. */

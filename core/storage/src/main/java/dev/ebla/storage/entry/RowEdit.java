@@ -27,31 +27,35 @@ public record RowEdit(Bytes row, List<Entry> entries) {
     long newestOwn = NO_CELL;
     boolean usesServerTime = mutation.upsert();
     for (Mutation change : mutation.mutations()) {
-      if (change instanceof Mutation.SetCell set) {
-        if (typed != null) {
-          checkWidth(typed, set);
+      switch (change) {
+        case Mutation.SetCell set -> {
+          if (typed != null) {
+            checkWidth(typed, set);
+          }
+          boolean own = set.timestamp() != Mutation.SERVER_TIME;
+          usesServerTime |= !own;
+          newestOwn = Math.max(newestOwn, set.timestamp());
+          Family family = schema.family(set.family());
+          if (family.dropped().contains(set.qualifier())) {
+            throw new IllegalArgumentException(
+                "column %s:%s has been dropped; open the table again to see its columns"
+                    .formatted(set.family(), set.qualifier()));
+          }
+          entries.add(
+              Entry.put(
+                  family.id(), set.qualifier(), own ? set.timestamp() : serverMicros, set.value()));
         }
-        boolean own = set.timestamp() != Mutation.SERVER_TIME;
-        usesServerTime |= !own;
-        newestOwn = Math.max(newestOwn, set.timestamp());
-        Family family = schema.family(set.family());
-        if (family.dropped().contains(set.qualifier())) {
-          throw new IllegalArgumentException(
-              "column %s:%s has been dropped; open the table again to see its columns"
-                  .formatted(set.family(), set.qualifier()));
+        case Mutation.DeleteCells cells -> {
+          int family = schema.family(cells.family()).id();
+          entries.add(Entry.deleteCells(family, cells.qualifier(), cells.from(), cells.to()));
         }
-        entries.add(
-            Entry.put(
-                family.id(), set.qualifier(), own ? set.timestamp() : serverMicros, set.value()));
-      } else if (change instanceof Mutation.DeleteCells cells) {
-        int family = schema.family(cells.family()).id();
-        entries.add(Entry.deleteCells(family, cells.qualifier(), cells.from(), cells.to()));
-      } else if (change instanceof Mutation.DeleteFamily family) {
-        entries.add(Entry.deleteFamily(schema.family(family.family()).id()));
-      } else {
-        entries.add(Entry.deleteRow());
-        newestOwn = NO_CELL;
-        usesServerTime = mutation.upsert();
+        case Mutation.DeleteFamily family ->
+            entries.add(Entry.deleteFamily(schema.family(family.family()).id()));
+        default -> {
+          entries.add(Entry.deleteRow());
+          newestOwn = NO_CELL;
+          usesServerTime = mutation.upsert();
+        }
       }
     }
     if (typed != null) {

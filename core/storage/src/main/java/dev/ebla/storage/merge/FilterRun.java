@@ -120,42 +120,59 @@ final class FilterRun {
   }
 
   private FilterStep stepOf(Filter filter, List<FilterStep> children) {
-    if (filter instanceof Filter.Chain) {
-      return new FilterStep.InTurn(children);
-    } else if (filter instanceof Filter.Interleave) {
-      return cells -> interleave(children, cells);
-    } else if (filter instanceof Filter.Condition) {
-      return cells -> children.get(children.get(0).apply(cells).isEmpty() ? 2 : 1).apply(cells);
-    } else if (filter instanceof Filter.Matches matches) {
-      return matching(matches.part(), matches.regex());
-    } else if (filter instanceof Filter.Sample sample) {
-      return new FilterStep.ByKey(key -> isSampled(key, sample));
-    } else if (filter instanceof Filter.ColumnRange range) {
-      String family = schema.family(range.family()).name();
-      RowRange qualifiers = new RowRange(range.start(), range.end());
-      return FilterStep.keeping(
-          c -> c.family().equals(family) && qualifiers.contains(c.qualifier()));
-    } else if (filter instanceof Filter.ValueRange range) {
-      RowRange values = new RowRange(range.start(), range.end());
-      return FilterStep.keeping(c -> values.contains(c.value()));
-    } else if (filter instanceof Filter.ValueBits bits) {
-      return FilterStep.keeping(c -> hasBits(c.value().sharedArray(), bits.mask().sharedArray()));
-    } else if (filter instanceof Filter.TimeRange range) {
-      return FilterStep.keeping(c -> range.from() <= c.timestamp() && c.timestamp() < range.to());
-    } else if (filter instanceof Filter.Versions versions) {
-      return new FilterStep.ByVersion(versions.count());
-    } else if (filter instanceof Filter.CellLimit limit) {
-      return new FilterStep.ByPosition(0, limit.count());
-    } else if (filter instanceof Filter.CellOffset offset) {
-      return new FilterStep.ByPosition(offset.count(), Long.MAX_VALUE);
-    } else if (filter instanceof Filter.StripValues) {
-      return FilterStep.changing(
-          c -> new Cell(c.family(), c.qualifier(), c.timestamp(), Bytes.EMPTY, c.label()));
-    } else if (filter instanceof Filter.Label label) {
-      return FilterStep.changing(
-          c -> new Cell(c.family(), c.qualifier(), c.timestamp(), c.value(), label.label()));
+    switch (filter) {
+      case Filter.Chain unused -> {
+        return new FilterStep.InTurn(children);
+      }
+      case Filter.Interleave unused -> {
+        return cells -> interleave(children, cells);
+      }
+      case Filter.Condition unused -> {
+        return cells -> children.get(children.get(0).apply(cells).isEmpty() ? 2 : 1).apply(cells);
+      }
+      case Filter.Matches matches -> {
+        return matching(matches.part(), matches.regex());
+      }
+      case Filter.Sample sample -> {
+        return new FilterStep.ByKey(key -> isSampled(key, sample));
+      }
+      case Filter.ColumnRange range -> {
+        String family = schema.family(range.family()).name();
+        RowRange qualifiers = new RowRange(range.start(), range.end());
+        return FilterStep.keeping(
+            c -> c.family().equals(family) && qualifiers.contains(c.qualifier()));
+      }
+      case Filter.ValueRange range -> {
+        RowRange values = new RowRange(range.start(), range.end());
+        return FilterStep.keeping(c -> values.contains(c.value()));
+      }
+      case Filter.ValueBits bits -> {
+        return FilterStep.keeping(c -> hasBits(c.value().sharedArray(), bits.mask().sharedArray()));
+      }
+      case Filter.TimeRange range -> {
+        return FilterStep.keeping(c -> range.from() <= c.timestamp() && c.timestamp() < range.to());
+      }
+      case Filter.Versions versions -> {
+        return new FilterStep.ByVersion(versions.count());
+      }
+      case Filter.CellLimit limit -> {
+        return new FilterStep.ByPosition(0, limit.count());
+      }
+      case Filter.CellOffset offset -> {
+        return new FilterStep.ByPosition(offset.count(), Long.MAX_VALUE);
+      }
+      case Filter.StripValues unused -> {
+        return FilterStep.changing(
+            c -> new Cell(c.family(), c.qualifier(), c.timestamp(), Bytes.EMPTY, c.label()));
+      }
+      case Filter.Label label -> {
+        return FilterStep.changing(
+            c -> new Cell(c.family(), c.qualifier(), c.timestamp(), c.value(), label.label()));
+      }
+      default -> {
+        return this::sink;
+      }
     }
-    return this::sink;
   }
 
   private FilterStep matching(Filter.Part part, Regex regex) {
