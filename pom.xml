@@ -200,6 +200,7 @@
               <testSourceDirectories><directory>src/test/java</directory></testSourceDirectories>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <consoleOutput>true</consoleOutput>
+              <propertyExpansion>release=${maven.compiler.release}</propertyExpansion>
             </configuration>
             <executions>
               <execution><phase>validate</phase><goals><goal>check</goal></goals></execution>

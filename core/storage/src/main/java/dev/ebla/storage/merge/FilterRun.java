@@ -120,59 +120,38 @@ final class FilterRun {
   }
 
   private FilterStep stepOf(Filter filter, List<FilterStep> children) {
-    switch (filter) {
-      case Filter.Chain unused -> {
-        return new FilterStep.InTurn(children);
-      }
-      case Filter.Interleave unused -> {
-        return cells -> interleave(children, cells);
-      }
-      case Filter.Condition unused -> {
-        return cells -> children.get(children.get(0).apply(cells).isEmpty() ? 2 : 1).apply(cells);
-      }
-      case Filter.Matches matches -> {
-        return matching(matches.part(), matches.regex());
-      }
-      case Filter.Sample sample -> {
-        return new FilterStep.ByKey(key -> isSampled(key, sample));
-      }
+    return switch (filter) {
+      case Filter.Chain unused -> new FilterStep.InTurn(children);
+      case Filter.Interleave unused -> cells -> interleave(children, cells);
+      case Filter.Condition unused ->
+          cells -> children.get(children.get(0).apply(cells).isEmpty() ? 2 : 1).apply(cells);
+      case Filter.Matches matches -> matching(matches.part(), matches.regex());
+      case Filter.Sample sample -> new FilterStep.ByKey(key -> isSampled(key, sample));
       case Filter.ColumnRange range -> {
         String family = schema.family(range.family()).name();
         RowRange qualifiers = new RowRange(range.start(), range.end());
-        return FilterStep.keeping(
+        yield FilterStep.keeping(
             c -> c.family().equals(family) && qualifiers.contains(c.qualifier()));
       }
       case Filter.ValueRange range -> {
         RowRange values = new RowRange(range.start(), range.end());
-        return FilterStep.keeping(c -> values.contains(c.value()));
+        yield FilterStep.keeping(c -> values.contains(c.value()));
       }
-      case Filter.ValueBits bits -> {
-        return FilterStep.keeping(c -> hasBits(c.value().sharedArray(), bits.mask().sharedArray()));
-      }
-      case Filter.TimeRange range -> {
-        return FilterStep.keeping(c -> range.from() <= c.timestamp() && c.timestamp() < range.to());
-      }
-      case Filter.Versions versions -> {
-        return new FilterStep.ByVersion(versions.count());
-      }
-      case Filter.CellLimit limit -> {
-        return new FilterStep.ByPosition(0, limit.count());
-      }
-      case Filter.CellOffset offset -> {
-        return new FilterStep.ByPosition(offset.count(), Long.MAX_VALUE);
-      }
-      case Filter.StripValues unused -> {
-        return FilterStep.changing(
-            c -> new Cell(c.family(), c.qualifier(), c.timestamp(), Bytes.EMPTY, c.label()));
-      }
-      case Filter.Label label -> {
-        return FilterStep.changing(
-            c -> new Cell(c.family(), c.qualifier(), c.timestamp(), c.value(), label.label()));
-      }
-      default -> {
-        return this::sink;
-      }
-    }
+      case Filter.ValueBits bits ->
+          FilterStep.keeping(c -> hasBits(c.value().sharedArray(), bits.mask().sharedArray()));
+      case Filter.TimeRange range ->
+          FilterStep.keeping(c -> range.from() <= c.timestamp() && c.timestamp() < range.to());
+      case Filter.Versions versions -> new FilterStep.ByVersion(versions.count());
+      case Filter.CellLimit limit -> new FilterStep.ByPosition(0, limit.count());
+      case Filter.CellOffset offset -> new FilterStep.ByPosition(offset.count(), Long.MAX_VALUE);
+      case Filter.StripValues unused ->
+          FilterStep.changing(
+              c -> new Cell(c.family(), c.qualifier(), c.timestamp(), Bytes.EMPTY, c.label()));
+      case Filter.Label label ->
+          FilterStep.changing(
+              c -> new Cell(c.family(), c.qualifier(), c.timestamp(), c.value(), label.label()));
+      default -> this::sink;
+    };
   }
 
   private FilterStep matching(Filter.Part part, Regex regex) {
