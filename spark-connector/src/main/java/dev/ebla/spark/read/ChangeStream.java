@@ -155,7 +155,6 @@ final class ChangeStream implements MicroBatchStream, SupportsTriggerAvailableNo
 
   /** With no snapshot, the table before it had rows. A snapshot's name needs no escaping. */
   private static final class Position extends Offset {
-    private static final String JSON = "{\"version\":1,\"snapshot\":\"%s\"}";
     private static final Pattern PARSED =
         Pattern.compile("\\{\"version\":1,\"snapshot\":\"(.*)\"}");
 
@@ -175,7 +174,7 @@ final class ChangeStream implements MicroBatchStream, SupportsTriggerAvailableNo
 
     @Override
     public String json() {
-      return JSON.formatted(snapshot);
+      return "{\"version\":1,\"snapshot\":\"%s\"}".formatted(snapshot);
     }
   }
 }

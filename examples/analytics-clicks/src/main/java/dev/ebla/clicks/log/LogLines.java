@@ -7,6 +7,7 @@ import dev.ebla.clicks.session.Hit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.nio.charset.Charset;
 import java.util.Objects;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ final class LogLines implements Records {
     BOMInputStream text =
         BOMInputStream.builder().setInputStream(in).setByteOrderMarks(UTF_16LE, UTF_16BE).get();
     String charset = Objects.requireNonNullElse(text.getBOMCharsetName(), "UTF-8");
-    this.lines = new LineReader(new InputStreamReader(text, charset));
+    this.lines = new LineReader(new InputStreamReader(text, Charset.forName(charset)));
     this.parser = new LogParser(site);
   }
 

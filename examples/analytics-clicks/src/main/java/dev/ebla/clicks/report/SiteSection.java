@@ -1,5 +1,6 @@
 package dev.ebla.clicks.report;
 
+import com.google.errorprone.annotations.FormatMethod;
 import static java.util.stream.Collectors.joining;
 
 import dev.ebla.clicks.summary.DaySummary;
@@ -89,6 +90,7 @@ record SiteSection(List<DaySummary> days) {
     return days.stream().map(value).map(String::valueOf).collect(joining(","));
   }
 
+  @FormatMethod
   private static Map<String, String> figure(String label, String format, Object... values) {
     return Map.of("label", label, "value", String.format(Locale.ROOT, format, values));
   }
