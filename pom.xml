@@ -44,6 +44,7 @@
     <grpc.version>1.86.0</grpc.version>
     <protobuf.version>4.37.1</protobuf.version>
     <parquet.version>1.18.2</parquet.version>
+    <zookeeper.version>3.10.0</zookeeper.version>
     <curator.version>5.9.0</curator.version>
   </properties>
 
@@ -69,7 +70,7 @@
       <dependency><groupId>org.apache.curator</groupId><artifactId>curator-recipes</artifactId><version>${curator.version}</version></dependency>
       <dependency><groupId>org.apache.curator</groupId><artifactId>curator-test</artifactId><version>${curator.version}</version></dependency>
       <dependency>
-        <groupId>org.apache.zookeeper</groupId><artifactId>zookeeper</artifactId><version>3.10.0</version>
+        <groupId>org.apache.zookeeper</groupId><artifactId>zookeeper</artifactId><version>${zookeeper.version}</version>
         <exclusions>
           <exclusion><groupId>ch.qos.logback</groupId><artifactId>*</artifactId></exclusion>
         </exclusions>
@@ -91,6 +92,11 @@
       <dependency><groupId>org.apache.avro</groupId><artifactId>avro</artifactId><version>1.12.2</version></dependency>
       <dependency><groupId>org.apache.parquet</groupId><artifactId>parquet-hadoop</artifactId><version>${parquet.version}</version></dependency>
       <dependency><groupId>org.apache.parquet</groupId><artifactId>parquet-column</artifactId><version>${parquet.version}</version></dependency>
+      <dependency><groupId>org.apache.parquet</groupId><artifactId>parquet-common</artifactId><version>${parquet.version}</version></dependency>
+      <dependency><groupId>org.apache.parquet</groupId><artifactId>parquet-encoding</artifactId><version>${parquet.version}</version></dependency>
+      <dependency><groupId>org.apache.parquet</groupId><artifactId>parquet-format-structures</artifactId><version>${parquet.version}</version></dependency>
+      <dependency><groupId>org.apache.parquet</groupId><artifactId>parquet-jackson</artifactId><version>${parquet.version}</version></dependency>
+      <dependency><groupId>org.apache.zookeeper</groupId><artifactId>zookeeper-jute</artifactId><version>${zookeeper.version}</version></dependency>
       <dependency><groupId>org.apache.commons</groupId><artifactId>commons-lang3</artifactId><version>3.22.0</version></dependency>
       <dependency><groupId>org.apache.commons</groupId><artifactId>commons-compress</artifactId><version>1.28.0</version></dependency>
       <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.20</version></dependency>

@@ -9,10 +9,14 @@
   <artifactId>ebla-benchmarks-accumulo-server</artifactId>
   <description>Accumulo's servers.</description>
 
+  <!-- Accumulo's own version, in place of the one that Ebla pins. -->
+  <properties>
+    <zookeeper.version>3.9.3</zookeeper.version>
+  </properties>
+
   <dependencies>
     <dependency><groupId>org.apache.accumulo</groupId><artifactId>accumulo-minicluster</artifactId><version>${accumulo.version}</version></dependency>
-    <!-- Accumulo's own version, in place of the one that Ebla pins. -->
-    <dependency><groupId>org.apache.zookeeper</groupId><artifactId>zookeeper</artifactId><version>3.9.3</version></dependency>
+    <dependency><groupId>org.apache.zookeeper</groupId><artifactId>zookeeper</artifactId></dependency>
     <!-- ZooKeeper's server needs this but marks it provided. -->
     <dependency><groupId>io.dropwizard.metrics</groupId><artifactId>metrics-core</artifactId></dependency>
     <dependency><groupId>org.apache.logging.log4j</groupId><artifactId>log4j-slf4j2-impl</artifactId></dependency>

@@ -9,9 +9,10 @@
   <artifactId>ebla-benchmarks-hbase-server</artifactId>
   <description>HBase in one JVM.</description>
 
-  <!-- HBase's own version, in place of the one that Ebla pins. -->
+  <!-- Versions that HBase runs with, in place of those that Ebla pins. -->
   <properties>
     <protobuf.version>2.5.0</protobuf.version>
+    <zookeeper.version>3.9.6</zookeeper.version>
   </properties>
 
   <dependencies>
