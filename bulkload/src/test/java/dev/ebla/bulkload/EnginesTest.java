@@ -8,6 +8,7 @@ import dev.ebla.bulkload.engine.Engine;
 import dev.ebla.bulkload.engine.LocalEngine;
 import dev.ebla.bulkload.engine.MapReduceEngine;
 import dev.ebla.bulkload.engine.SparkEngine;
+import dev.ebla.bulkload.engine.Task;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.schema.TableSchema;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.io.Writer;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.PrivilegedExceptionAction;
 import java.util.List;
 import java.util.Random;
 import java.util.SortedMap;
@@ -22,6 +24,7 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
@@ -72,6 +75,15 @@ class EnginesTest {
     conf.set("mapreduce.jobtracker.staging.root.dir", scratch.resolve("staging").toString());
     conf.setInt("mapreduce.task.io.sort.mb", 8);
     return FileLoad.of(f.table, input, conf).engine(engine(engine));
+  }
+
+  @Test
+  void localTasksRunAsTheirCaller() throws Exception {
+    Task<String> whoAmI = _ -> UserGroupInformation.getCurrentUser().getUserName();
+    PrivilegedExceptionAction<List<String>> job =
+        () -> engine("memory").run(List.of(whoAmI), Fixture.CONF, (_, _) -> {});
+
+    assertThat(UserGroupInformation.createRemoteUser("guest").doAs(job)).containsExactly("guest");
   }
 
   @ParameterizedTest

@@ -16,12 +16,15 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.security.auth.Subject;
 import org.apache.hadoop.conf.Configuration;
 
 /** Runs a load on this process's cores, and sorts what does not fit the heap on its disk. */
@@ -75,6 +78,7 @@ public final class LocalEngine implements Engine {
   public <R extends Serializable> List<R> run(List<Task<R>> tasks, Configuration conf, Meter meter)
       throws IOException {
     AtomicInteger firstFailed = new AtomicInteger(Integer.MAX_VALUE);
+    Subject user = Subject.current(); // New threads do not inherit the user of a doAs.
     ExecutorService pool =
         Executors.newFixedThreadPool(
             threads,
@@ -90,7 +94,8 @@ public final class LocalEngine implements Engine {
               }
               meter.add(bytes, records);
             };
-        futures.add(pool.submit(() -> runOne(task, place(conf, stopping), number, firstFailed)));
+        Callable<R> work = () -> runOne(task, place(conf, stopping), number, firstFailed);
+        futures.add(pool.submit(() -> Subject.callAs(user, work)));
       }
       List<R> results = new ArrayList<>();
       for (Future<R> future : futures) {
@@ -100,7 +105,9 @@ public final class LocalEngine implements Engine {
     } catch (InterruptedException e) {
       throw JobFailures.interrupted();
     } catch (ExecutionException e) {
-      Throwable cause = requireNonNullElse(e.getCause(), e);
+      Throwable thrown = requireNonNullElse(e.getCause(), e);
+      Throwable cause =
+          thrown instanceof CompletionException ? requireNonNullElse(thrown.getCause(), e) : thrown;
       Throwables.throwIfUnchecked(cause);
       Throwables.throwIfInstanceOf(cause, IOException.class);
       throw new IOException(cause);

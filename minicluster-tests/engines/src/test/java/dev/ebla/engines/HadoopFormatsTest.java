@@ -115,7 +115,14 @@ class HadoopFormatsTest {
           return job;
         };
 
-    assertThat(user.doAs(copy).getUser()).isEqualTo(target);
+    // The local runner's tasks run as the process's user, whoever submits the job.
+    UserGroupInformation own = UserGroupInformation.getLoginUser();
+    UserGroupInformation.setLoginUser(user);
+    try {
+      assertThat(user.doAs(copy).getUser()).isEqualTo(target);
+    } finally {
+      UserGroupInformation.setLoginUser(own);
+    }
 
     assertThat(Words.cells(ebla.client(), target)).isEqualTo(Words.cells(ebla.client(), "words"));
   }

@@ -30,6 +30,8 @@ final class EblaProcess implements AutoCloseable {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.addAll(
+        List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
     command.add("-Debla.log.dir=" + Path.of("target/process-logs").toAbsolutePath());
     command.addAll(jvmOptions);
     command.add(Ebla.class.getName());

@@ -1,8 +1,8 @@
 package dev.ebla.clicks.report;
 
-import com.google.errorprone.annotations.FormatMethod;
 import static java.util.stream.Collectors.joining;
 
+import com.google.errorprone.annotations.FormatMethod;
 import dev.ebla.clicks.summary.DaySummary;
 import dev.ebla.clicks.summary.Measure;
 import dev.ebla.clicks.summary.Ranking;
