@@ -33,6 +33,7 @@
 
   <properties>
     <skipped.tags>slow</skipped.tags>
+    <test.forks>2</test.forks>
     <skipped.lints/>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
@@ -131,6 +132,7 @@
           <configuration>
             <!-- Tests end before the optimizing compiler would pay. Spark and its Kryo need the opens. -->
             <argLine>-Xmx2g -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens=java.base/sun.util.calendar=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+            <forkCount>${test.forks}</forkCount>
             <excludedGroups>${skipped.tags}</excludedGroups>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
@@ -181,7 +183,7 @@
     </profile>
     <profile>
       <id>slow</id>
-      <properties><skipped.tags/></properties>
+      <properties><skipped.tags/><test.forks>1</test.forks></properties>
     </profile>
     <profile>
       <id>checks</id>

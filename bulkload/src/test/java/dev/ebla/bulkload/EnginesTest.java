@@ -8,7 +8,7 @@ import dev.ebla.bulkload.engine.Engine;
 import dev.ebla.bulkload.engine.LocalEngine;
 import dev.ebla.bulkload.engine.MapReduceEngine;
 import dev.ebla.bulkload.engine.SparkEngine;
-import dev.ebla.bulkload.engine.Task;
+import dev.ebla.bulkload.stage.Task;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.schema.TableSchema;
 import java.io.IOException;
