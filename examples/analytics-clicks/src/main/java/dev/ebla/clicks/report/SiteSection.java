@@ -3,6 +3,7 @@ package dev.ebla.clicks.report;
 import static java.util.stream.Collectors.joining;
 
 import com.google.errorprone.annotations.FormatMethod;
+import com.google.errorprone.annotations.FormatString;
 import dev.ebla.clicks.summary.DaySummary;
 import dev.ebla.clicks.summary.Measure;
 import dev.ebla.clicks.summary.Ranking;
@@ -91,7 +92,8 @@ record SiteSection(List<DaySummary> days) {
   }
 
   @FormatMethod
-  private static Map<String, String> figure(String label, String format, Object... values) {
+  private static Map<String, String> figure(
+      String label, @FormatString String format, Object... values) {
     return Map.of("label", label, "value", String.format(Locale.ROOT, format, values));
   }
 
