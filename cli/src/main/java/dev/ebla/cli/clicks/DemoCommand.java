@@ -68,11 +68,12 @@ public final class DemoCommand extends EblaCommand {
         cluster() instanceof ClusterChoice.Directory own ? own.path() : console().workingFolder();
     Path report = folder.resolve("ebla-demo.html");
     pipeline.writeReport(report);
-    String end = pipeline.totals() + "\nReport: " + report;
+    String totals = pipeline.totals();
     if (format.format() == Format.TABLE) {
-      console().result("\n" + end);
+      console().result("\n" + totals + "\nReport: " + report);
     } else {
-      console().note(end);
+      console().note(totals);
+      console().note("Report: " + report);
     }
   }
 }
