@@ -22,7 +22,7 @@
 
   <properties>
     <hbase.version>2.6.4-hadoop3</hbase.version>
-    <hbase.mapreduce.version>2.6.1-hadoop3</hbase.mapreduce.version>
+    <hbase.mapreduce.version>2.6.4</hbase.mapreduce.version>
     <accumulo.version>2.1.4</accumulo.version>
   </properties>
 
