@@ -29,7 +29,7 @@ class LauncherTest {
   private static final String JAVA =
       """
       #!/bin/sh
-      case "$*" in *ArchiveClassesAtExit*) exit 1 ;; esac
+      case "$*" in *AOTCacheOutput*) exit 1 ;; esac
       exec '%s/bin/java' "$@"
       """
           .formatted(System.getProperty("java.home"));

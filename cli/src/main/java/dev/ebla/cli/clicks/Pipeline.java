@@ -14,8 +14,10 @@ import dev.ebla.clicks.report.Report;
 import dev.ebla.clicks.summary.ClickSummary;
 import dev.ebla.clicks.summary.MapReduceSummary;
 import dev.ebla.clicks.summary.Plan;
+import dev.ebla.clicks.summary.SmallSummary;
 import dev.ebla.clicks.summary.SparkSummary;
 import dev.ebla.clicks.summary.Summarizer;
+import dev.ebla.clicks.summary.SummaryJob;
 import dev.ebla.client.EblaClient;
 import dev.ebla.mapreduce.JobJars;
 import java.io.IOException;
@@ -61,16 +63,18 @@ record Pipeline(EblaClient client, Console console) {
     }
   }
 
-  /** An engine starts only if there is work for it. */
-  Summarizer.Result summarize(SummaryEngine engine, boolean full) throws IOException {
+  /** An engine starts only if there is work for it; with none named, only if there is much. */
+  Summarizer.Result summarize(@Nullable SummaryEngine engine, boolean full) throws IOException {
     try (StageBars bars = new StageBars(console)) {
-      Summarizer.Result result =
-          new Summarizer(client, new Configuration(), bars)
-              .run(
-                  engine == SummaryEngine.SPARK
-                      ? plan -> onSpark(plan, bars)
-                      : plan -> onMapReduce(plan, bars),
-                  full);
+      Configuration hadoop = new Configuration();
+      SummaryJob mapReduce = plan -> onMapReduce(plan, bars);
+      SummaryJob job =
+          switch (engine) {
+            case SPARK -> plan -> onSpark(plan, bars);
+            case MAPREDUCE -> mapReduce;
+            case null -> new SmallSummary(client, hadoop, bars, mapReduce);
+          };
+      Summarizer.Result result = new Summarizer(client, hadoop, bars).run(job, full);
       bars.finishStage();
       return result;
     }

@@ -2,6 +2,7 @@ package dev.ebla.cli.clicks;
 
 import dev.ebla.cli.clicks.Pipeline.SummaryEngine;
 import dev.ebla.cli.command.EblaCommand;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -13,8 +14,9 @@ final class SummarizeCommand extends EblaCommand {
   @Option(
       names = "--engine",
       paramLabel = "spark|mapreduce",
-      description = "Both give the same summary. Default: mapreduce, which starts sooner.")
-  private SummaryEngine engine = SummaryEngine.MAPREDUCE;
+      description =
+          "Both give the same summary. Default: none for a little work, or else mapreduce.")
+  private @Nullable SummaryEngine engine;
 
   @Option(
       names = "--full",

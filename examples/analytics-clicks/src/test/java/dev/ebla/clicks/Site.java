@@ -5,6 +5,7 @@ import dev.ebla.bulkload.engine.LocalEngine;
 import dev.ebla.bulkload.engine.MapReduceEngine;
 import dev.ebla.bulkload.engine.SparkEngine;
 import dev.ebla.clicks.summary.MapReduceSummary;
+import dev.ebla.clicks.summary.SmallSummary;
 import dev.ebla.clicks.summary.SparkSummary;
 import dev.ebla.clicks.summary.SummaryJob;
 import dev.ebla.client.EblaClient;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
+import org.assertj.core.api.Assertions;
 
 /** An embedded cluster with both engines. */
 final class Site implements AutoCloseable {
@@ -46,7 +48,8 @@ final class Site implements AutoCloseable {
   List<SummaryJob> summaryJobs() {
     return List.of(
         new SparkSummary(cluster.address(), spark),
-        new MapReduceSummary(cluster.address(), hadoop, new Notes()));
+        new MapReduceSummary(cluster.address(), hadoop, new Notes()),
+        new SmallSummary(client, hadoop, new Notes(), _ -> Assertions.fail("it is small")));
   }
 
   void dropTables() {

@@ -42,7 +42,7 @@ class SummarizerTest {
 
   private final Admin admin = site.client.admin();
   private final Summarizer summarizer = new Summarizer(site.client, site.hadoop, new Notes());
-  private final SummaryJob job = site.summaryJobs().get(1);
+  private final SummaryJob job = site.summaryJobs().get(2);
 
   @BeforeAll
   static void start() throws Exception {
@@ -81,7 +81,7 @@ class SummarizerTest {
       if (random.nextInt(4) == 0) {
         admin.compact(RawClicks.TABLE);
       }
-      SummaryJob next = site.summaryJobs().get(random.nextInt(2));
+      SummaryJob next = site.summaryJobs().get(random.nextInt(3));
       failOnce(next, random.nextInt(3));
 
       assertThat(summarizer.run(next, false).full() && !ingested.isEmpty()).isFalse();
