@@ -15,7 +15,7 @@ final class SummarizeCommand extends EblaCommand {
       names = "--engine",
       paramLabel = "spark|mapreduce",
       description =
-          "Both give the same summary. Default: none for a little work, or else mapreduce.")
+          "Both give the same summary. Default: none for a small update, or else mapreduce.")
   private @Nullable SummaryEngine engine;
 
   @Option(

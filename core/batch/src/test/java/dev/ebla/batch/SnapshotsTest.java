@@ -15,6 +15,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ebla.batch.archive.SnapshotArchive;
+import dev.ebla.batch.changes.ChangeReader;
+import dev.ebla.batch.changes.ChangeSplit;
 import dev.ebla.batch.load.Load;
 import dev.ebla.batch.read.Snapshot;
 import dev.ebla.client.Admin;
@@ -24,6 +26,7 @@ import dev.ebla.client.LoadInfo;
 import dev.ebla.client.SnapshotInfo;
 import dev.ebla.client.Table;
 import dev.ebla.model.Row;
+import dev.ebla.model.RowChange;
 import dev.ebla.model.RowMutation;
 import dev.ebla.model.RowSet;
 import dev.ebla.model.Selection;
@@ -35,8 +38,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -67,6 +72,39 @@ class SnapshotsTest {
   static void stop() throws IOException {
     client.close();
     cluster.kill();
+  }
+
+  @Test
+  void aDenseRunOfChangesLeavesOutTheRowsBetweenAndBeside() throws IOException {
+    Map<String, String> all = new TreeMap<>();
+    Map<String, String> changed = new TreeMap<>();
+    for (int i = 0; i < 80_000; i++) {
+      String key = "%05d".formatted(i);
+      all.put(key, "old");
+      if (i >= 20_000 && i < 32_000 && i % 5 != 0) {
+        changed.put(key, "new");
+      }
+    }
+    admin.createTable("dense", TextTables.SCHEMA, List.of());
+    TextTables.load(client, "dense", all, UPSERT);
+    Snapshot before = Snapshot.open(client, "dense", RowSet.ALL, TextTables.CONF);
+    TextTables.load(client, "dense", changed, UPSERT);
+    Snapshot after = Snapshot.open(client, "dense", RowSet.ALL, TextTables.CONF);
+    RowSet rows = TextTables.range("0", "21000").union(TextTables.range("21100", "9"));
+
+    List<String> found = new ArrayList<>();
+    for (ChangeSplit split : ChangeSplit.plan(before, after, rows, 1, 1 << 30)) {
+      try (ChangeReader reader = new ChangeReader(split, TextTables.CONF, Selection.NEWEST)) {
+        for (RowChange change = reader.next(); change != null; change = reader.next()) {
+          found.add(change.after().key().toUtf8());
+        }
+      }
+    }
+    before.release();
+    after.release();
+
+    changed.keySet().removeIf(key -> key.startsWith("210"));
+    assertThat(found).isEqualTo(List.copyOf(changed.keySet()));
   }
 
   @Test

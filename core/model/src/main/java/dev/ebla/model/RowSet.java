@@ -38,10 +38,15 @@ public record RowSet(List<RowRange> ranges) implements Serializable {
   }
 
   public boolean contains(Bytes key) {
+    return hasAnyBetween(key, key);
+  }
+
+  /** Both keys are included. */
+  public boolean hasAnyBetween(Bytes first, Bytes last) {
     int found =
         Collections.binarySearch(
-            ranges, new RowRange(key, null), Comparator.comparing(RowRange::start));
-    return found >= 0 || (found < -1 && ranges.get(-found - 2).contains(key));
+            ranges, new RowRange(last, null), Comparator.comparing(RowRange::start));
+    return found >= 0 || (found < -1 && !ranges.get(-found - 2).endsAtOrBefore(first));
   }
 
   /** The smallest range that holds all of this set, which must not be empty. */

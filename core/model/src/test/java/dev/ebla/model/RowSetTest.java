@@ -2,6 +2,7 @@ package dev.ebla.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -25,6 +26,9 @@ class RowSetTest {
         boolean inA = holding(a, key) > 0;
         boolean inB = holding(b, key) > 0;
         assertThat(new RowSet(a).contains(key)).isEqualTo(inA);
+        Bytes last = Collections.max(List.of(key, key()));
+        assertThat(new RowSet(a).hasAnyBetween(key, last))
+            .isEqualTo(!new RowSet(a).intersect(new RowRange(key, last.successor())).isEmpty());
         assertThat(holding(union, key)).isEqualTo(inA || inB ? 1 : 0);
         assertThat(holding(common, key)).isEqualTo(inA && inB ? 1 : 0);
       }

@@ -9,6 +9,7 @@ import dev.ebla.clicks.summary.SmallSummary;
 import dev.ebla.clicks.summary.SparkSummary;
 import dev.ebla.clicks.summary.SummaryJob;
 import dev.ebla.client.EblaClient;
+import dev.ebla.model.RowSet;
 import dev.ebla.server.embedded.EmbeddedCluster;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,10 +47,16 @@ final class Site implements AutoCloseable {
   }
 
   List<SummaryJob> summaryJobs() {
+    SummaryJob mapReduce = new MapReduceSummary(cluster.address(), hadoop, new Notes());
+    SummaryJob rebuildsOnly =
+        plan -> {
+          Assertions.assertThat(plan.sessions()).isEqualTo(RowSet.ALL);
+          mapReduce.run(plan);
+        };
     return List.of(
         new SparkSummary(cluster.address(), spark),
-        new MapReduceSummary(cluster.address(), hadoop, new Notes()),
-        new SmallSummary(client, hadoop, new Notes(), _ -> Assertions.fail("it is small")));
+        mapReduce,
+        new SmallSummary(client, hadoop, new Notes(), rebuildsOnly));
   }
 
   void dropTables() {

@@ -73,7 +73,8 @@ final class SplitPlanner {
               i == 0 ? span.start() : keys.get(i - 1), i < keys.size() ? keys.get(i) : span.end());
       Split.Piece piece = new Split.Piece(whole.rows().intersect(range), whole.stack().clip(range));
       if (!piece.rows().isEmpty()) {
-        parts.add(new Share(tablet.host(), store.bytesIn(piece.stack()), List.of(piece)));
+        long bytes = store.bytesIn(piece.stack(), piece.rows());
+        parts.add(new Share(tablet.host(), Math.max(1, bytes), List.of(piece)));
       }
     }
     return parts;

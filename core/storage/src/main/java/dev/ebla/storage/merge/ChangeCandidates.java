@@ -52,7 +52,8 @@ public final class ChangeCandidates implements Source<RowSet> {
       anyway = due.intersect(RowRange.from(end));
       due = due.intersect(new RowRange(Bytes.EMPTY, end));
     }
-    return due.isEmpty() && keys.isEmpty() ? null : due.union(UnsharedRows.setOf(keys));
+    RowSet rows = unshared == null ? due : due.union(unshared.cover(keys));
+    return rows.isEmpty() ? null : rows;
   }
 
   /**

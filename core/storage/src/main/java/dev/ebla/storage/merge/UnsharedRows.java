@@ -23,11 +23,16 @@ final class UnsharedRows {
 
   private final LayerQueue keys;
   private final boolean areMost;
+  private final TabletView view;
+  private final SliceStack unshared;
+  private final RowSet rows;
 
   /** Both stacks are read through the store of {@code view}. */
   UnsharedRows(TabletView view, SliceStack other, RowSet rows) throws IOException {
     SliceStack mine = view.stack();
-    SliceStack unshared = mine.notIn(other).push(other.notIn(mine).slices());
+    this.view = view;
+    this.rows = rows;
+    unshared = mine.notIn(other).push(other.notIn(mine).slices());
     areMost = view.store().bytesIn(unshared) > MOST * view.store().bytesIn(mine);
     // Only keys are read, so any group will do, and the other stack's may be gone.
     int anyGroup = view.schema().groups().get(0).id();
@@ -42,6 +47,18 @@ final class UnsharedRows {
 
   static RowSet setOf(List<Bytes> keys) {
     return new RowSet(keys.stream().map(RowRange::row).toList());
+  }
+
+  /** The keys, and the rows between them if those are so few that a scan beats the lookups. */
+  RowSet cover(List<Bytes> keys) throws IOException {
+    if (keys.isEmpty()) {
+      return RowSet.NONE;
+    }
+    RowRange span = new RowRange(keys.getFirst(), keys.getLast().successor());
+    long all = view.store().bytesIn(view.stack().clip(span));
+    boolean dense =
+        keys.size() == KEYS_AT_A_TIME && view.store().bytesIn(unshared.clip(span)) > MOST * all;
+    return dense ? rows.intersect(span) : setOf(keys);
   }
 
   /** Whether the caller had better take all rows. */

@@ -2,6 +2,7 @@ package dev.ebla.storage.sstable;
 
 import dev.ebla.model.Bytes;
 import dev.ebla.model.RowRange;
+import dev.ebla.model.RowSet;
 import dev.ebla.model.schema.LocalityGroup;
 import dev.ebla.model.schema.TableSchema;
 import dev.ebla.model.tablet.Slice;
@@ -56,7 +57,15 @@ public final class SSTableStore implements Closeable {
 
   /** About the stored bytes of the stack's rows. */
   public long bytesIn(SliceStack stack) throws IOException {
-    return blocksIn(stack).stream().mapToLong(BlockInfo::storedBytes).sum();
+    return bytesIn(stack, RowSet.ALL);
+  }
+
+  /** The stored bytes of the stack's blocks that could hold any of the rows. */
+  public long bytesIn(SliceStack stack, RowSet rows) throws IOException {
+    return blocksIn(stack).stream()
+        .filter(block -> rows.hasAnyBetween(block.firstKey(), block.lastKey()))
+        .mapToLong(BlockInfo::storedBytes)
+        .sum();
   }
 
   /**

@@ -14,6 +14,7 @@ import dev.ebla.client.EblaClient;
 import dev.ebla.model.Bytes;
 import dev.ebla.model.Row;
 import dev.ebla.model.RowMutation;
+import dev.ebla.model.RowSet;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +22,7 @@ import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * The summary in this process's memory, for work that takes less time than an engine's start.
+ * The summary in this process's memory, for an update that takes less time than an engine's start.
  *
  * @param larger takes any other work
  */
@@ -30,13 +31,20 @@ public record SmallSummary(
     implements SummaryJob {
   private static final long MAX_STORED_BYTES = 32 << 20;
 
+  /** Small, since only a tablet that is cut is measured by the blocks to read. */
+  private static final long SPLIT_BYTES = 2 << 20;
+
   @Override
   public void run(Plan plan) throws IOException {
+    if (plan.sessions().equals(RowSet.ALL)) {
+      larger.run(plan);
+      return;
+    }
     Snapshot snapshot = Snapshot.openNamed(client, plan.checkpoint().snapshot(), hadoop);
     try {
       Steps threads = new Steps(new LocalEngine(), hadoop, progress);
       List<Split> splits =
-          snapshot.splits(plan.sessions(), threads.engine().parallelism(), MAX_STORED_BYTES);
+          snapshot.splits(plan.sessions(), threads.engine().parallelism(), SPLIT_BYTES);
       if (splits.stream().mapToLong(Split::bytes).sum() > MAX_STORED_BYTES) {
         larger.run(plan);
         return;

@@ -30,6 +30,10 @@ import org.jspecify.annotations.Nullable;
  * @param carried the changed sessions that one of those days would not find by their start
  */
 record TouchedDays(Set<SiteDay> days, Set<Bytes> carried) implements Serializable {
+  /** All that a summary depends on, and the end, which saves reading most sessions' clicks. */
+  private static final Selection COLUMNS =
+      RawClicks.only(RawClicks.END, RawClicks.USER_AGENT, RawClicks.CLICKS);
+
   TouchedDays() {
     this(new HashSet<>(), new HashSet<>());
   }
@@ -37,8 +41,7 @@ record TouchedDays(Set<SiteDay> days, Set<Bytes> carried) implements Serializabl
   static Step<TouchedDays> in(ChangeSplit split) {
     byte[] packed = split.encode();
     return (hadoop, done) -> {
-      try (ChangeReader changes =
-          new ChangeReader(ChangeSplit.decode(packed), hadoop, Selection.NEWEST)) {
+      try (ChangeReader changes = new ChangeReader(ChangeSplit.decode(packed), hadoop, COLUMNS)) {
         return read(changes);
       }
     };
